@@ -1,0 +1,3 @@
+//! Times `calibration`.
+
+pub fn run(_: &crate::Timer) {}

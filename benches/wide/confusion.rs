@@ -1,0 +1,3 @@
+//! Times `confusion`.
+
+pub fn run(_: &crate::Timer) {}

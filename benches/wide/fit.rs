@@ -1,0 +1,3 @@
+//! Times `fit`.
+
+pub fn run(_: &crate::Timer) {}

@@ -1,0 +1,3 @@
+//! Times `knn`.
+
+pub fn run(_: &crate::Timer) {}

@@ -1,0 +1,3 @@
+//! Times `logistic`.
+
+pub fn run(_: &crate::Timer) {}

@@ -1,0 +1,3 @@
+//! Times `roc`.
+
+pub fn run(_: &crate::Timer) {}

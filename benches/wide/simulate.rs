@@ -1,0 +1,3 @@
+//! Times `simulate`.
+
+pub fn run(_: &crate::Timer) {}

@@ -1,0 +1,3 @@
+//! Times `stats`.
+
+pub fn run(_: &crate::Timer) {}

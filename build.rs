@@ -1,0 +1,30 @@
+//! Names the processor features that stable Rust has no `cfg` for, and writes the C header.
+
+#[cfg(feature = "header")]
+#[path = "build/header.rs"]
+mod header;
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(arm_dsp, arm_fpu, arm_thumb1)");
+
+    let target = std::env::var("TARGET").expect("cargo sets TARGET");
+    let bare_thumb = target.starts_with("thumb") && target.contains("-none-");
+    let flags = std::env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+    // Armv7E-M always has the DSP instructions. Armv8-M may lack them, so there they need a named core.
+    let named_dsp_core = ["cortex-m33", "cortex-m35p", "cortex-m55", "cortex-m85"]
+        .iter()
+        .any(|core| flags.contains(&format!("target-cpu={core}")));
+    if bare_thumb && (target.starts_with("thumbv7em") || named_dsp_core) {
+        println!("cargo::rustc-cfg=arm_dsp");
+    }
+    if bare_thumb && target.ends_with("eabihf") {
+        println!("cargo::rustc-cfg=arm_fpu");
+    }
+    if target.starts_with("thumbv6m") || target.starts_with("thumbv8m.base") {
+        println!("cargo::rustc-cfg=arm_thumb1");
+    }
+
+    #[cfg(feature = "header")]
+    header::write();
+}

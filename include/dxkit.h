@@ -1,0 +1,360 @@
+/*
+ * dxkit: scores samples and measures diagnostic tests, without a heap.
+ * SPDX-License-Identifier: MIT OR Apache-2.0
+ * Written by `cargo xtask header`; do not edit.
+ *
+ * Rules for every call
+ *
+ * - Arguments go object, inputs, outputs. Lengths count elements, not bytes.
+ * - You own all memory. The library trusts that a pointer which is not NULL points to as many
+ *   elements as you say. It checks the rest, and any call may fail with DXK_ERR_NULL,
+ *   DXK_ERR_MISALIGNED, DXK_ERR_OVERLAP or DXK_ERR_LENGTH. A buffer of length 0 may be NULL.
+ * - A failed call changes no object, its count of refusals aside. Its results become NaN or
+ *   DXK_CALL_INVALID, so an ignored status cannot report the previous sample.
+ * - A batch call marks and counts its bad samples, processes the rest, and returns DXK_ERR_PARTIAL.
+ * - Calls are re-entrant. While one call writes an object, no other may read or write it.
+ * - Fields described as private may change in any release; use the functions.
+ * - Results have the same bits on every target, in the default float mode: round to nearest, no
+ *   flush to zero. Linking with -ffast-math changes that mode.
+ */
+
+#ifndef DXKIT_H
+#define DXKIT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__) || defined(__clang__)
+#define DXK_MUST_USE __attribute__((warn_unused_result))
+#else
+#define DXK_MUST_USE
+#endif
+
+/** Why a call failed. The numbers never change. */
+typedef int32_t dxk_status;
+/** The call succeeded. */
+#define DXK_OK 0
+/** A pointer is NULL. */
+#define DXK_ERR_NULL 1
+/** A pointer is not aligned for its type. */
+#define DXK_ERR_MISALIGNED 2
+/** Memory that the call writes overlaps another argument. */
+#define DXK_ERR_OVERLAP 3
+/** A length does not match the model or the other buffers, or no buffer could be that long. */
+#define DXK_ERR_LENGTH 4
+/** An output, storage or scratch buffer is too short. */
+#define DXK_ERR_BUFFER_TOO_SHORT 5
+/** An object is zeroed, was never initialised, has another layout version, or is damaged. */
+#define DXK_ERR_INVALID_OBJECT 6
+/** An integer is not one of the named values of its type. */
+#define DXK_ERR_INVALID_CHOICE 7
+/** A setting is outside what the call accepts. */
+#define DXK_ERR_INVALID_ARGUMENT 8
+/** A confidence level is outside (0, 1). */
+#define DXK_ERR_INVALID_LEVEL 9
+/** A probability, proportion or prevalence is outside [0, 1]. */
+#define DXK_ERR_INVALID_PROBABILITY 10
+/** A cut-off or grid made for float scores was given integer codes, or the reverse. */
+#define DXK_ERR_WRONG_SCORE_TYPE 11
+/** An input is NaN or infinite. */
+#define DXK_ERR_NOT_FINITE 20
+/** An input is outside the range that the model holds for it. */
+#define DXK_ERR_OUT_OF_RANGE 21
+/** Overflow or underflow could have changed the answer. */
+#define DXK_ERR_NUMERIC_RANGE 22
+/** A batch held bad samples. They are marked and counted, and the rest were processed. */
+#define DXK_ERR_PARTIAL 23
+/** The statistic is 0/0 for these data, or its interval would be a single point. */
+#define DXK_ERR_UNDEFINED 30
+/** There are no samples. */
+#define DXK_ERR_EMPTY 31
+/** A counter would pass its largest value. */
+#define DXK_ERR_COUNTER_FULL 32
+/** The store has no room left. */
+#define DXK_ERR_FULL 33
+/** The objects differ in tag, grid, range, direction or shape. */
+#define DXK_ERR_INCOMPATIBLE 34
+/** Binning lost too much: the bounds are wider than +-0.05. */
+#define DXK_ERR_TOO_COARSE 35
+/** No cut-off meets the requirement. */
+#define DXK_ERR_UNATTAINABLE 36
+/** K is 0, or more than the number of rows. */
+#define DXK_ERR_INVALID_K 37
+/** An iterative method reached its limit without converging. */
+#define DXK_ERR_ITERATION_LIMIT 38
+/** A plane separates the classes completely, so no finite estimate exists. */
+#define DXK_ERR_SEPARATION 50
+/** A plane separates the classes but for rows that lie on it, so no finite estimate exists. */
+#define DXK_ERR_QUASI_SEPARATION 51
+/** A term is a linear combination of the terms before it. */
+#define DXK_ERR_COLLINEAR 52
+/** All rows are of one class. */
+#define DXK_ERR_SINGLE_CLASS 53
+/** There are too few rows for the number of terms. */
+#define DXK_ERR_TOO_FEW_ROWS 54
+/** The smaller model is not nested in the larger. */
+#define DXK_ERR_NOT_NESTED 55
+/** Two fits, or two passes of one fit, saw different rows. */
+#define DXK_ERR_DIFFERENT_ROWS 56
+/** This penalty or kind of weight offers no such test or interval. */
+#define DXK_ERR_NO_INFERENCE 57
+/** The call is out of order. */
+#define DXK_ERR_WRONG_STATE 58
+/** The bytes do not start with a snapshot's magic number. */
+#define DXK_ERR_NOT_A_SNAPSHOT 70
+/** The bytes are erased memory: all 0xFF or all 0x00. */
+#define DXK_ERR_SNAPSHOT_ERASED 71
+/** The snapshot is shorter than its header says. */
+#define DXK_ERR_SNAPSHOT_CUT 72
+/** The snapshot holds another kind of object. */
+#define DXK_ERR_SNAPSHOT_KIND 73
+/** The snapshot is in a format from a later release. */
+#define DXK_ERR_SNAPSHOT_NEWER 74
+/** The snapshot's checksum is right, but its contents are impossible. */
+#define DXK_ERR_SNAPSHOT_CONTENTS 75
+/** A snapshot or model does not match its checksum. */
+#define DXK_ERR_CHECKSUM 76
+/** A known answer came out wrong. */
+#define DXK_ERR_SELF_TEST 80
+/** The FPU flushes to zero, or does not round to nearest. */
+#define DXK_ERR_FLOAT_MODE 81
+/** The header and the library are from different releases. */
+#define DXK_ERR_VERSION 82
+
+/**
+ * What a test says of a sample. The numbers differ from a truth's, so swapping the two is an
+ * error, and zeroed memory reads as invalid.
+ */
+typedef uint8_t dxk_call;
+/** The test gave no result. */
+#define DXK_CALL_INVALID 0
+/** The test says that the condition is absent. */
+#define DXK_CALL_NEGATIVE 2
+/** The test says that the condition is present. */
+#define DXK_CALL_POSITIVE 4
+/** The score is in the cut-off's equivocal band. */
+#define DXK_CALL_EQUIVOCAL 6
+
+/** How a confidence interval was made. */
+typedef uint8_t dxk_method;
+/** There is no interval, and both limits are NaN. */
+#define DXK_METHOD_NONE 0
+/** Wilson's score interval. */
+#define DXK_METHOD_WILSON 1
+/** Clopper and Pearson's exact interval. */
+#define DXK_METHOD_CLOPPER_PEARSON 2
+/** Normal on the log scale, for ratios. */
+#define DXK_METHOD_LOG 3
+/** Mercaldo's logit interval, for predictive values at a given prevalence. */
+#define DXK_METHOD_MERCALDO 4
+/** From the exact limits of sensitivity and specificity. */
+#define DXK_METHOD_EXACT_LIMITS 5
+/** DeLong's variance, on the logit scale. */
+#define DXK_METHOD_DELONG_LOGIT 6
+/** DeLong's variance, on the plain scale. */
+#define DXK_METHOD_DELONG_PLAIN 7
+/** Normal, from the standard error. */
+#define DXK_METHOD_WALD 8
+/** Normal, from the sandwich standard error. */
+#define DXK_METHOD_SANDWICH 9
+/** Profile likelihood. */
+#define DXK_METHOD_PROFILE 10
+/** Profile of Firth's penalised likelihood. */
+#define DXK_METHOD_PENALISED_PROFILE 11
+
+/** Which scores a cut-off calls positive. */
+typedef uint8_t dxk_rule;
+/** score >= threshold: the usual rule, and that of a ROC point. */
+#define DXK_RULE_AT_LEAST 1
+/** score > threshold. */
+#define DXK_RULE_ABOVE 2
+/** score <= threshold, where lower scores are positive. */
+#define DXK_RULE_AT_MOST 3
+/** score < threshold. */
+#define DXK_RULE_BELOW 4
+
+/** A subject's true class, by the reference standard. */
+typedef uint8_t dxk_truth;
+/** The subject does not have the condition. */
+#define DXK_TRUTH_NEGATIVE 0
+/** The subject has the condition. */
+#define DXK_TRUTH_POSITIVE 1
+
+
+/**
+ * A threshold, its rule and an optional equivocal band. The fields are private.
+ *
+ * A cut-off is made either for float scores or for integer codes, and refuses the other kind. A
+ * 32-bit score meets the threshold rounded to 32 bits, so that 0.7f is at least 0.7.
+ */
+typedef struct {
+  uint32_t layout;
+  uint32_t rule;
+  int32_t narrow_keys[2];
+  int64_t wide_keys[2];
+} dxk_cutoff;
+
+/** The bad samples of a batch. The others were processed, exactly as by single calls. */
+typedef struct {
+  /** How many samples were refused. */
+  size_t refused;
+  /** The position of the first refused sample; 0 if there is none. */
+  size_t first_refused;
+} dxk_batch;
+
+/** A streaming 2x2 table. The fields are private. A zeroed table is empty, with tag 0. */
+typedef struct {
+  uint64_t cells[8];
+  uint64_t refused;
+  uint32_t tag;
+} dxk_confusion;
+
+/** A 2x2 table's counts by name, with the results that are neither positive nor negative. */
+typedef struct {
+  /** Have the condition, called positive. */
+  uint64_t true_positives;
+  /** Do not have the condition, called positive. */
+  uint64_t false_positives;
+  /** Have the condition, called negative. */
+  uint64_t false_negatives;
+  /** Do not have the condition, called negative. */
+  uint64_t true_negatives;
+  /** Have the condition, called equivocal. */
+  uint64_t equivocal_positives;
+  /** Do not have the condition, called equivocal. */
+  uint64_t equivocal_negatives;
+  /** Have the condition, and the test gave no result. */
+  uint64_t invalid_positives;
+  /** Do not have the condition, and the test gave no result. */
+  uint64_t invalid_negatives;
+} dxk_counts;
+
+/** A figure with its two-sided confidence interval. */
+typedef struct {
+  /** The figure: NaN where it is 0/0, and infinite where it is x/0. */
+  double value;
+  /** The lower limit, or NaN where there is no interval. */
+  double lower;
+  /** The upper limit, or NaN where there is no interval. */
+  double upper;
+  /** How the interval was made, if there is one. */
+  dxk_method method;
+  /** False where the figure is undefined. */
+  bool defined;
+} dxk_estimate;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/** The name of a status, such as "DXK_ERR_NULL", or "unknown". The text is constant, and never NULL. */
+DXK_MUST_USE const char *dxk_status_name(dxk_status status);
+
+/** Makes a cut-off for float and double scores. Fails with DXK_ERR_NOT_FINITE if `threshold` is NaN. */
+DXK_MUST_USE dxk_status dxk_cutoff_init(dxk_cutoff *cutoff, dxk_rule rule, double threshold);
+
+/**
+ * Makes a cut-off that calls scores from `lower` to `upper` equivocal. The rule applies at the
+ * band's positive end; its other end is equivocal. Fails with DXK_ERR_NOT_FINITE, or with
+ * DXK_ERR_INVALID_ARGUMENT unless `lower < upper`.
+ */
+DXK_MUST_USE dxk_status dxk_cutoff_init_band(dxk_cutoff *cutoff, dxk_rule rule, double lower, double upper);
+
+/** As dxk_cutoff_init, for integer codes. Neither it nor the `_code` calls use floats. */
+DXK_MUST_USE dxk_status dxk_cutoff_init_code(dxk_cutoff *cutoff, dxk_rule rule, int32_t threshold);
+
+/** As dxk_cutoff_init_band, for integer codes. */
+DXK_MUST_USE
+dxk_status dxk_cutoff_init_band_code(dxk_cutoff *cutoff,
+                                     dxk_rule rule,
+                                     int32_t lower,
+                                     int32_t upper);
+
+/** Calls one score. Fails with DXK_ERR_NOT_FINITE, DXK_ERR_WRONG_SCORE_TYPE or DXK_ERR_INVALID_OBJECT. */
+DXK_MUST_USE dxk_status dxk_cutoff_call(const dxk_cutoff *cutoff, float score, dxk_call *out);
+
+/** As dxk_cutoff_call, for a double. */
+DXK_MUST_USE dxk_status dxk_cutoff_call_f64(const dxk_cutoff *cutoff, double score, dxk_call *out);
+
+/** As dxk_cutoff_call, for an integer code. */
+DXK_MUST_USE dxk_status dxk_cutoff_call_code(const dxk_cutoff *cutoff, int32_t code, dxk_call *out);
+
+/**
+ * Calls `count` scores. A score that is not finite gets DXK_CALL_INVALID. `calls_len` is at least `count`.
+ * `report` may be NULL.
+ */
+DXK_MUST_USE
+dxk_status dxk_cutoff_call_batch(const dxk_cutoff *cutoff,
+                                 const float *scores,
+                                 size_t count,
+                                 dxk_call *calls,
+                                 size_t calls_len,
+                                 dxk_batch *report);
+
+/** As dxk_cutoff_call_batch, for doubles. */
+DXK_MUST_USE
+dxk_status dxk_cutoff_call_batch_f64(const dxk_cutoff *cutoff,
+                                     const double *scores,
+                                     size_t count,
+                                     dxk_call *calls,
+                                     size_t calls_len,
+                                     dxk_batch *report);
+
+/** As dxk_cutoff_call_batch, for integer codes. */
+DXK_MUST_USE
+dxk_status dxk_cutoff_call_batch_code(const dxk_cutoff *cutoff,
+                                      const int32_t *codes,
+                                      size_t count,
+                                      dxk_call *calls,
+                                      size_t calls_len,
+                                      dxk_batch *report);
+
+/** Makes an empty table. The tag names your assay, model and cut-off; only equal tags merge. */
+DXK_MUST_USE dxk_status dxk_confusion_init(dxk_confusion *table, uint32_t tag);
+
+/** Counts one call. Fails with DXK_ERR_INVALID_CHOICE or DXK_ERR_COUNTER_FULL, and counts the refusal. */
+DXK_MUST_USE dxk_status dxk_confusion_record(dxk_confusion *table, dxk_call call, dxk_truth truth);
+
+/** Calls a score, and counts the call. A score that is not finite is refused. */
+DXK_MUST_USE
+dxk_status dxk_confusion_record_score(dxk_confusion *table,
+                                      const dxk_cutoff *cutoff,
+                                      float score,
+                                      dxk_truth truth);
+
+/** Counts `count` calls, each with its truth. `report` may be NULL. */
+DXK_MUST_USE
+dxk_status dxk_confusion_record_batch(dxk_confusion *table,
+                                      const dxk_call *calls,
+                                      const dxk_truth *truths,
+                                      size_t count,
+                                      dxk_batch *report);
+
+/** Adds the counts of `other`. Fails with DXK_ERR_INCOMPATIBLE or DXK_ERR_COUNTER_FULL. */
+DXK_MUST_USE dxk_status dxk_confusion_merge(dxk_confusion *table, const dxk_confusion *other);
+
+/** The counts so far. */
+DXK_MUST_USE dxk_status dxk_confusion_counts(const dxk_confusion *table, dxk_counts *out);
+
+/** TP / (TP + FN). Fails with DXK_ERR_UNDEFINED if no subject has the condition. */
+DXK_MUST_USE dxk_status dxk_confusion_sensitivity(const dxk_confusion *table, double *out);
+
+/** Writes the table's snapshot into `bytes`, and its length into `written`. */
+DXK_MUST_USE
+dxk_status dxk_confusion_save(const dxk_confusion *table,
+                              uint8_t *bytes,
+                              size_t bytes_len,
+                              size_t *written);
+
+/** Replaces an initialised table with a snapshot's contents, its tag included. */
+DXK_MUST_USE dxk_status dxk_confusion_load(dxk_confusion *table, const uint8_t *bytes, size_t bytes_len);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+/** The number of elements in an array, for the length that follows each buffer. */
+#define DXK_LEN(array) (sizeof(array) / sizeof((array)[0]))
+
+#endif /* DXKIT_H */

@@ -1,0 +1,147 @@
+//! Checks a call's pointers, lends them to its body as references, and leaves no stale result.
+//!
+//! An exported function wraps each pointer in the kind of argument that it is (see [`argument`]),
+//! and hands the tuple to [`call`], [`compute`], [`initialise`] or [`batch`]. These share one checker,
+//! which keeps the library small. [`call_hot`] and [`compute_hot`] make the same checks inline, for
+//! the calls whose instructions are counted.
+
+mod argument;
+mod region;
+
+pub use argument::*;
+pub use region::{Access, Both, Region, Regions};
+
+use super::status::{OK, dxk_status};
+use crate::{Batch, Error, Result};
+
+/// Runs `body` if the arguments are sound. On any failure but `Partial`, outputs become invalid.
+///
+/// # Safety
+/// The pointer contract.
+#[inline(always)]
+pub unsafe fn call<A: Argument>(arguments: A, body: impl FnOnce(A::Lent) -> Result<()>) -> dxk_status {
+    // SAFETY: the pointer contract; the arguments are lent only after their regions passed the check.
+    unsafe {
+        let regions = arguments.regions();
+        let result = region::check(regions.as_slice()).and_then(|()| body(arguments.lend()));
+        finish(regions.as_slice(), result)
+    }
+}
+
+/// [`call`], with the body's value stored in `out`.
+///
+/// # Safety
+/// The pointer contract.
+#[inline(always)]
+pub unsafe fn compute<A: Argument, T: Output>(
+    arguments: A,
+    out: *mut T,
+    body: impl FnOnce(A::Lent) -> Result<T>,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { call((arguments, output(out)), |(lent, out)| body(lent).map(|value| out.set(value))) }
+}
+
+/// [`call`], with the body's value stored as a new `object`. A failure leaves the object as it was.
+///
+/// # Safety
+/// The pointer contract.
+#[inline(always)]
+pub unsafe fn initialise<T, A: Argument>(
+    object: *mut T,
+    arguments: A,
+    body: impl FnOnce(A::Lent) -> Result<T>,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { call((create(object), arguments), |(slot, lent)| body(lent).map(|value| slot.set(value))) }
+}
+
+/// [`call`] for a batch: fills `report` unless it is NULL, and says `Partial` if a sample was refused.
+///
+/// # Safety
+/// The pointer contract.
+#[inline(always)]
+pub unsafe fn batch<A: Argument>(
+    arguments: A,
+    report: *mut Batch,
+    body: impl FnOnce(A::Lent) -> Result<Batch>,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        call((arguments, optional(output(report))), |(lent, report)| {
+            let batch = body(lent)?;
+            if let Some(report) = report {
+                report.set(batch);
+            }
+            batch.complete()
+        })
+    }
+}
+
+/// [`call`] with its checks inline. No pointer may be NULL, not even that of an empty buffer.
+///
+/// # Safety
+/// The pointer contract.
+#[inline(always)]
+pub unsafe fn call_hot<A: Argument>(arguments: A, body: impl FnOnce(A::Lent) -> Result<()>) -> dxk_status {
+    // SAFETY: the pointer contract; the arguments are lent only after their regions passed the check.
+    unsafe {
+        if !arguments.regions().are_sound() {
+            return refuse(arguments);
+        }
+        match body(arguments.lend()) {
+            Ok(()) => OK,
+            Err(error) if A::HAS_OUTPUTS => fail(arguments, error),
+            Err(error) => error as dxk_status,
+        }
+    }
+}
+
+/// [`compute`] with its checks inline, as in [`call_hot`].
+///
+/// # Safety
+/// The pointer contract.
+#[inline(always)]
+pub unsafe fn compute_hot<A: Argument, T: Output>(
+    arguments: A,
+    out: *mut T,
+    body: impl FnOnce(A::Lent) -> Result<T>,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        call_hot(
+            (arguments, output(out)),
+            #[inline(always)]
+            |(lent, out)| body(lent).map(|value| out.set(value)),
+        )
+    }
+}
+
+/// Names the fault that a hot call's inline check found.
+#[cold]
+#[inline(never)]
+unsafe fn refuse<A: Argument>(arguments: A) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        // The shared checker is more lenient in one way: it lets an empty buffer be NULL or lie anywhere.
+        let error = region::check(arguments.regions().as_slice()).err().unwrap_or(Error::Length);
+        fail(arguments, error)
+    }
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn fail<A: Argument>(arguments: A, error: Error) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { finish(arguments.regions().as_slice(), Err(error)) }
+}
+
+#[inline(never)]
+unsafe fn finish(regions: &[Region], result: Result<()>) -> dxk_status {
+    let Err(error) = result else { return OK };
+    if error != Error::Partial {
+        // SAFETY: the pointer contract, and the body's references have ended.
+        unsafe { region::invalidate_outputs(regions) };
+    }
+    error as dxk_status
+}

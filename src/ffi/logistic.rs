@@ -1,0 +1,1 @@
+//! `logistic` for C.

@@ -1,0 +1,35 @@
+//! The C ABI. Each function describes its pointers, calls the core and maps the status.
+//!
+//! # The pointer contract
+//!
+//! Every exported function is `unsafe` for one reason, stated at the top of the header: a pointer
+//! is NULL, or points to as many elements as its length says, and nothing else writes them during
+//! the call. A `SAFETY` comment that says "the pointer contract" relies on this alone.
+
+// Types that exist only for C carry their C names.
+#![allow(non_camel_case_types)]
+
+mod boundary;
+mod status;
+
+mod cutoff;
+
+mod confusion;
+
+mod roc;
+
+mod calibration;
+
+mod logistic;
+
+mod knn;
+
+mod fit;
+
+mod stats;
+
+mod simulate;
+
+/// cbindgen:ignore
+#[cfg(all(feature = "panic-handler", panic = "abort"))]
+mod panic;

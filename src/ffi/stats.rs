@@ -1,0 +1,1 @@
+//! `stats` for C.

@@ -1,0 +1,1 @@
+//! Fitting logistic models, and their inference.

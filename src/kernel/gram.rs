@@ -1,0 +1,1 @@
+//! Weighted cross products, for fitting.

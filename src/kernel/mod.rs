@@ -1,0 +1,13 @@
+//! The hot loops: for each, one portable definition, and tuned versions that give the same bits.
+
+mod codes;
+#[cfg(target_arch = "x86_64")]
+mod cpu;
+
+pub(crate) mod distance;
+pub(crate) mod gram;
+pub(crate) mod histogram;
+pub(crate) mod score;
+pub(crate) mod tally;
+
+pub(crate) use codes::codes;

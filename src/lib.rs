@@ -1,0 +1,52 @@
+//! Scores samples and measures diagnostic tests, without `std`, a heap or a panic.
+//!
+//! ```
+//! use dxkit::confusion::Confusion;
+//! use dxkit::{Cutoff, Rule, Truth};
+//!
+//! let cutoff = Cutoff::new(Rule::AtLeast, 0.5)?;
+//! let mut table = Confusion::new(0);
+//! table.record_score(&cutoff, 0.9_f32, Truth::Positive)?;
+//! table.record_score(&cutoff, 0.3_f32, Truth::Positive)?;
+//! assert_eq!(table.sensitivity()?, 0.5);
+//! # Ok::<(), dxkit::Error>(())
+//! ```
+
+#![no_std]
+#![deny(unsafe_code)]
+#![warn(missing_docs, missing_debug_implementations)]
+
+#[cfg(test)]
+extern crate std;
+
+mod batch;
+mod choice;
+mod cutoff;
+mod error;
+mod outcome;
+mod wire;
+
+#[allow(unsafe_code)]
+mod kernel;
+
+pub mod stats;
+
+pub mod calibration;
+pub mod confusion;
+pub mod fit;
+pub mod knn;
+pub mod logistic;
+pub mod roc;
+pub mod simulate;
+
+pub mod self_test;
+pub mod snapshot;
+
+#[cfg(feature = "ffi")]
+#[allow(unsafe_code)]
+mod ffi;
+
+pub use batch::Batch;
+pub use cutoff::{Cutoff, Direction, Rule, Score};
+pub use error::{Error, Result};
+pub use outcome::{Call, Truth};

@@ -1,0 +1,1 @@
+//! Scoring with logistic and softmax models.

@@ -1,0 +1,1 @@
+//! Simulated populations, splits and scalers.

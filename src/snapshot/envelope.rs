@@ -1,0 +1,143 @@
+//! The header and checksum around every snapshot's payload.
+
+use crate::choice::choice;
+use crate::wire::{CRC, Reader, Writer};
+use crate::{Error, Result};
+
+const MAGIC: [u8; 4] = *b"DXKS";
+const VERSION: u16 = 1;
+const HEADER_BYTES: usize = 12;
+
+/// The bytes that a snapshot has besides its payload.
+pub const OVERHEAD: usize = HEADER_BYTES + size_of::<u32>();
+
+/// What a snapshot holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+#[repr(u8)]
+pub enum Kind {
+    /// A 2x2 table.
+    Confusion = 1,
+    /// An N x N table.
+    Multiclass = 2,
+    /// A self-ranging ROC accumulator.
+    Roc = 3,
+    /// A fixed-grid ROC accumulator.
+    Grid = 4,
+    /// A calibration accumulator.
+    Calibration = 5,
+    /// A scaler that is being fitted.
+    Scaler = 6,
+    /// A float logistic model.
+    Logistic = 7,
+    /// An integer logistic model.
+    LogisticI16 = 8,
+    /// A softmax model.
+    Softmax = 9,
+    /// A float KNN model.
+    Knn = 10,
+    /// An integer KNN model.
+    KnnI16 = 11,
+}
+choice!(Kind: Confusion, Multiclass, Roc, Grid, Calibration, Scaler, Logistic, LogisticI16, Softmax, Knn, KnnI16);
+
+/// What an object puts inside the envelope.
+pub trait WritePayload {
+    const KIND: Kind;
+    fn write_payload(&self, writer: &mut Writer<'_>);
+}
+
+/// The reverse of [`WritePayload`].
+pub trait ReadPayload: WritePayload {
+    /// Checks the whole payload, to its last byte, before it changes anything.
+    fn read_payload(&mut self, reader: Reader<'_>) -> Result<()>;
+}
+
+/// An object that can be written as a snapshot.
+pub trait Save: WritePayload {
+    /// The length of this object's snapshot, as it is now.
+    fn snapshot_len(&self) -> usize {
+        let mut counter = Writer::new(&mut []);
+        self.write_payload(&mut counter);
+        counter.length().saturating_add(OVERHEAD)
+    }
+
+    /// Writes the snapshot at the start of `buffer`, and returns its length.
+    ///
+    /// # Errors
+    /// [`Error::BufferTooShort`], or [`Error::Length`] past 4 GiB. Nothing is written then.
+    fn save(&self, buffer: &mut [u8]) -> Result<usize> {
+        let length = self.snapshot_len();
+        let mut writer = begin(buffer, Self::KIND, length)?;
+        self.write_payload(&mut writer);
+        writer.put(writer.checksum());
+        Ok(length)
+    }
+}
+impl<T: WritePayload + ?Sized> Save for T {}
+
+/// An object that can be replaced by a snapshot's contents.
+pub trait Load: ReadPayload {
+    /// Replaces this object with the snapshot at the start of `bytes`. Bytes after it are ignored.
+    ///
+    /// # Errors
+    /// Those of [`kind`]; [`Error::SnapshotKind`]; [`Error::SnapshotContents`]; or
+    /// [`Error::BufferTooShort`] if this object has too little room. The object is unchanged then.
+    fn load(&mut self, bytes: &[u8]) -> Result<()> {
+        self.read_payload(payload(bytes, Self::KIND)?)
+    }
+}
+impl<T: ReadPayload + ?Sized> Load for T {}
+
+/// Checks the snapshot at the start of `bytes`, and says what it holds.
+///
+/// # Errors
+/// [`Error::SnapshotErased`], [`Error::NotASnapshot`], [`Error::SnapshotCut`], [`Error::Checksum`]
+/// or [`Error::SnapshotNewer`].
+pub fn kind(bytes: &[u8]) -> Result<Kind> {
+    open(bytes).map(|(kind, _)| kind)
+}
+
+/// The payload of a whole snapshot of the `expected` kind.
+pub(super) fn payload(bytes: &[u8], expected: Kind) -> Result<Reader<'_>> {
+    let (kind, payload) = open(bytes)?;
+    if kind == expected { Ok(payload) } else { Err(Error::SnapshotKind) }
+}
+
+#[inline(never)]
+fn begin(buffer: &mut [u8], kind: Kind, length: usize) -> Result<Writer<'_>> {
+    let stated_length = u32::try_from(length).map_err(|_| Error::Length)?;
+    let mut writer = Writer::new(buffer.get_mut(..length).ok_or(Error::BufferTooShort)?);
+    writer.put_bytes(&MAGIC);
+    writer.put(VERSION);
+    writer.put(kind as u16);
+    writer.put(stated_length);
+    Ok(writer)
+}
+
+#[inline(never)]
+fn open(bytes: &[u8]) -> Result<(Kind, Reader<'_>)> {
+    if !bytes.iter().zip(MAGIC).all(|(&byte, expected)| byte == expected) {
+        let is_filled_with = |erased: u8| bytes.iter().take(HEADER_BYTES).all(|&byte| byte == erased);
+        let is_erased = is_filled_with(0xFF) || is_filled_with(0x00);
+        return Err(if is_erased { Error::SnapshotErased } else { Error::NotASnapshot });
+    }
+    let mut header = Reader::new(bytes.get(MAGIC.len()..HEADER_BYTES).ok_or(Error::SnapshotCut)?);
+    let (version, kind, length): (u16, u16, u32) = (header.take()?, header.take()?, header.take()?);
+
+    // The checksum comes first, so that a flipped bit is not taken for a later release's work.
+    let whole = bytes.get(..length as usize).ok_or(Error::SnapshotCut)?;
+    let (covered, checksum) = whole.split_last_chunk().ok_or(Error::Checksum)?;
+    let payload = covered.get(HEADER_BYTES..).ok_or(Error::Checksum)?;
+    if CRC.checksum(covered) != u32::from_le_bytes(*checksum) {
+        return Err(Error::Checksum);
+    }
+    if version == 0 || kind == 0 {
+        return Err(Error::SnapshotContents);
+    }
+    match u8::try_from(kind).map(Kind::try_from) {
+        Ok(Ok(kind)) if version <= VERSION => Ok((kind, Reader::new(payload))),
+        _ => Err(Error::SnapshotNewer),
+    }
+}

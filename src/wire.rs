@@ -1,0 +1,108 @@
+//! Little-endian fields and their CRC-32, for snapshots and for models' checksums.
+
+use crate::{Error, Result};
+use crc::{CRC_32_ISO_HDLC, Crc, Digest};
+
+// A table costs 1 KB, which a host can spare.
+#[cfg(target_os = "none")]
+type Lookup = crc::NoTable;
+#[cfg(not(target_os = "none"))]
+type Lookup = crc::Table<1>;
+
+/// The CRC-32 of zlib, PNG and Ethernet.
+pub(crate) const CRC: &Crc<u32, Lookup> = &Crc::<u32, Lookup>::new(&CRC_32_ISO_HDLC);
+
+/// A number with a little-endian form.
+pub trait Field: Copy {
+    fn write(self, writer: &mut Writer<'_>);
+    fn read(reader: &mut Reader<'_>) -> Result<Self>;
+}
+
+macro_rules! fields {
+    ($($number:ty),+) => {$(
+        impl Field for $number {
+            fn write(self, writer: &mut Writer<'_>) {
+                writer.put_bytes(&self.to_le_bytes());
+            }
+
+            fn read(reader: &mut Reader<'_>) -> Result<Self> {
+                let (bytes, rest) = reader.0.split_first_chunk().ok_or(Error::SnapshotContents)?;
+                reader.0 = rest;
+                Ok(Self::from_le_bytes(*bytes))
+            }
+        }
+    )+};
+}
+fields!(u8, u16, i16, u32, i32, u64, i64, f32, f64);
+
+/// Takes fields in order. It counts and checksums all of them, and stores those that fit.
+#[allow(missing_debug_implementations)]
+pub struct Writer<'a> {
+    buffer: &'a mut [u8],
+    length: usize,
+    digest: Digest<'static, u32, Lookup>,
+}
+
+impl<'a> Writer<'a> {
+    pub(crate) fn new(buffer: &'a mut [u8]) -> Self {
+        Self { buffer, length: 0, digest: CRC.digest() }
+    }
+
+    pub(crate) fn put(&mut self, field: impl Field) {
+        field.write(self);
+    }
+
+    pub(crate) fn put_all<T: Field>(&mut self, fields: &[T]) {
+        fields.iter().for_each(|&field| self.put(field));
+    }
+
+    #[inline(never)]
+    pub(crate) fn put_bytes(&mut self, bytes: &[u8]) {
+        self.digest.update(bytes);
+        let room = self.buffer.get_mut(self.length..).unwrap_or_default();
+        room.iter_mut().zip(bytes).for_each(|(place, &byte)| *place = byte);
+        self.length = self.length.saturating_add(bytes.len());
+    }
+
+    /// How many bytes were put.
+    pub(crate) fn length(&self) -> usize {
+        self.length
+    }
+
+    /// The CRC-32 of the bytes that were put.
+    pub(crate) fn checksum(&self) -> u32 {
+        self.digest.clone().finalize()
+    }
+}
+
+/// The CRC-32 of the fields that `write` puts.
+pub(crate) fn checksum(write: impl FnOnce(&mut Writer<'_>)) -> u32 {
+    let mut writer = Writer::new(&mut []);
+    write(&mut writer);
+    writer.checksum()
+}
+
+/// Gives fields in order. A copy reads the same fields again, so a loader can check all of them
+/// before it stores any.
+#[derive(Clone, Copy, Debug)]
+pub struct Reader<'a>(&'a [u8]);
+
+impl<'a> Reader<'a> {
+    pub(crate) fn new(bytes: &'a [u8]) -> Self {
+        Self(bytes)
+    }
+
+    /// The next field, or `SnapshotContents` past the end.
+    pub(crate) fn take<T: Field>(&mut self) -> Result<T> {
+        T::read(self)
+    }
+
+    pub(crate) fn take_all<T: Field>(&mut self, fields: &mut [T]) -> Result<()> {
+        fields.iter_mut().try_for_each(|field| self.take().map(|value| *field = value))
+    }
+
+    /// Fails with `SnapshotContents` unless every byte was taken.
+    pub(crate) fn finish(self) -> Result<()> {
+        if self.0.is_empty() { Ok(()) } else { Err(Error::SnapshotContents) }
+    }
+}

@@ -1,0 +1,16 @@
+//! Every tolerance against an outside reference. The auditor's page includes this table.
+
+/// Relative: tables, intervals, ROC analysis and distribution functions, against mpmath, R and scikit-learn.
+pub const STATISTIC: f64 = 1e-9;
+
+/// Relative: fits and their inference, against converged fits in R and scikit-learn.
+pub const FIT: f64 = 1e-8;
+
+/// Absolute: an `f32` model's probability, against `f64` arithmetic on the same inputs.
+pub const PROBABILITY_F32: f64 = 1e-6;
+
+/// Absolute: an `i16` model's probability, against `f64` arithmetic on the same quantised inputs.
+pub const PROBABILITY_I16: f64 = 1e-3;
+
+/// Absolute: the self-ranging ROC's AUC with 256 bins and 200,000 samples, against the exact AUC.
+pub const STREAMED_AUC: f64 = 1e-3;

@@ -1,0 +1,55 @@
+//! Writes the reference data as C headers, `wdbc.h` and `iris.h`, for the examples and tests.
+//!
+//! Each has `<NAME>_FEATURES` and, for `train` and for `test`: `<NAME>_<SPLIT>_ROWS`, the rows as
+//! `<name>_<split>` (float) and `<name>_<split>_f64`, and `<name>_<split>_labels`. Labels number
+//! the classes in alphabetical order, so in `wdbc` malignant is 1.
+
+use crate::{out_folder, root};
+use anyhow::Result;
+use csv::StringRecord;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+/// The folder that holds the headers.
+pub fn headers() -> Result<PathBuf> {
+    static WRITTEN: Mutex<bool> = Mutex::new(false);
+    let folder = out_folder("datasets")?;
+    let mut written = WRITTEN.lock().expect("no writer panicked");
+    if !*written {
+        for name in ["wdbc", "iris"] {
+            std::fs::write(folder.join(format!("{name}.h")), header(name)?)?;
+        }
+        *written = true;
+    }
+    Ok(folder)
+}
+
+fn header(name: &str) -> Result<String> {
+    let mut reader = csv::Reader::from_path(root().join(format!("tests/reference/data/{name}.csv")))?;
+    // The last two columns are the class and the split.
+    let features = reader.headers()?.len() - 2;
+    let records: Vec<StringRecord> = reader.records().collect::<Result<_, _>>()?;
+    let classes: BTreeSet<&str> = records.iter().map(|record| &record[features]).collect();
+
+    let upper = name.to_uppercase();
+    let mut text = format!("#pragma once\n#include <stdint.h>\n#define {upper}_FEATURES {features}\n");
+    for split in ["train", "test"] {
+        let rows: Vec<_> = records.iter().filter(|record| &record[features + 1] == split).collect();
+        let count = rows.len();
+        text += &format!("#define {upper}_{}_ROWS {count}\n", split.to_uppercase());
+        for (c_type, ending, suffix) in [("float", "", "f"), ("double", "_f64", "")] {
+            text += &format!("static const {c_type} {name}_{split}{ending}[{count}][{features}] = {{\n");
+            for row in &rows {
+                let cells =
+                    row.iter().take(features).map(|cell| Ok(format!("{:?}{suffix}", cell.parse::<f64>()?)));
+                text += &format!("{{{}}},\n", cells.collect::<Result<Vec<_>>>()?.join(","));
+            }
+            text += "};\n";
+        }
+        let label = |row: &&StringRecord| format!("{},", classes.range(..&row[features]).count());
+        let labels: String = rows.iter().map(label).collect();
+        text += &format!("static const uint8_t {name}_{split}_labels[{count}] = {{{labels}}};\n");
+    }
+    Ok(text)
+}

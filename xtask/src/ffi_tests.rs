@@ -1,0 +1,57 @@
+//! Runs the programs in `ffi-tests`. Each checks its own results, and prints digests of their bits.
+
+use crate::program::Program;
+use crate::target::{BOARDS, HOST, Target};
+use crate::{library, root};
+use anyhow::{Result, bail, ensure};
+
+/// The programs whose file name contains `filter`.
+pub fn programs(filter: &str) -> Result<Vec<Program>> {
+    let mut sources = Vec::new();
+    for entry in std::fs::read_dir(root().join("ffi-tests"))? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "c" || extension == "cpp") {
+            sources.push(path);
+        }
+    }
+    sources.sort();
+    let programs: Vec<_> =
+        sources.into_iter().map(Program::new).filter(|it| it.name().contains(filter)).collect();
+    ensure!(!programs.is_empty(), "no program in ffi-tests matches {filter:?}");
+    Ok(programs)
+}
+
+pub fn compare_boards(filter: &str, boards: &[&'static Target]) -> Result<()> {
+    let programs = programs(filter)?;
+    let host = library::build(&HOST)?;
+    let expected: Vec<String> = programs.iter().map(|program| program.run(&host)).collect::<Result<_>>()?;
+    for board in if boards.is_empty() { &BOARDS } else { boards } {
+        let library = library::build(board)?;
+        for (program, expected) in programs.iter().zip(&expected) {
+            compare(&program.name(), board, expected, &program.run(&library)?)?;
+        }
+        println!("{}: {} programs give the host's bits", board.name, programs.len());
+    }
+    Ok(())
+}
+
+fn compare(program: &str, board: &Target, expected: &str, actual: &str) -> Result<()> {
+    ensure!(!expected.is_empty(), "{program} prints nothing to compare");
+    if let Some((expected, actual)) = expected.lines().zip(actual.lines()).find(|(left, right)| left != right)
+    {
+        bail!("{program} differs on {}:\n  host:  {expected}\n  board: {actual}", board.name);
+    }
+    ensure!(expected == actual, "{program} prints another number of lines on {}", board.name);
+    Ok(())
+}
+
+pub fn sanitize() -> Result<()> {
+    let host = library::build(&HOST)?;
+    for program in programs("")? {
+        let program =
+            program.with(["-g", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]);
+        program.run(&host)?;
+        println!("{}: clean", program.name());
+    }
+    Ok(())
+}

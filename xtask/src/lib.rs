@@ -1,0 +1,25 @@
+//! Builds, tests and measures dxkit. `main.rs` is the command line; `tests/` runs the host's part.
+
+pub mod datasets;
+pub mod ffi_tests;
+pub mod header;
+pub mod library;
+pub mod process;
+pub mod program;
+pub mod symbols;
+pub mod target;
+
+use std::path::{Path, PathBuf};
+
+/// The checkout.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is inside the checkout")
+}
+
+/// A folder under `target/`, made if it is missing.
+pub fn out_folder(name: impl AsRef<Path>) -> anyhow::Result<PathBuf> {
+    let target = std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| root().join("target"), PathBuf::from);
+    let folder = std::path::absolute(target.join(name))?;
+    std::fs::create_dir_all(&folder)?;
+    Ok(folder)
+}

@@ -1,0 +1,71 @@
+//! The task runner's command line.
+
+use anyhow::Result;
+use clap::{Args, Parser};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use xtask::program::Program;
+use xtask::target::{HOST, Target};
+use xtask::{ffi_tests, header, library, root};
+
+/// Builds, tests and measures dxkit.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Builds the library and the C example, and runs it, under QEMU for a board.
+    Demo(On),
+    /// Writes the C library and headers to target/dist/<triple>.
+    Lib(On),
+    /// Rewrites include/dxkit.h.
+    Header,
+    /// Builds one C or C++ program against the library, and runs it.
+    Run {
+        source: PathBuf,
+        #[command(flatten)]
+        on: On,
+    },
+    /// Runs the ffi-tests programs on the emulated boards, and compares their output with the host's.
+    Boards {
+        /// Runs only the programs whose name contains this.
+        #[arg(default_value = "")]
+        filter: String,
+        /// Runs only on these boards.
+        #[arg(long, value_parser = Target::named)]
+        target: Vec<&'static Target>,
+    },
+    /// Runs the ffi-tests programs on the host under ASan and UBSan.
+    Sanitize,
+}
+
+#[derive(Args)]
+struct On {
+    /// A Rust target triple, or its short name: host, m0, m4f, m33, rv32, aarch64 and others.
+    #[arg(long, default_value = HOST.name, value_parser = Target::named)]
+    target: &'static Target,
+}
+
+fn main() -> ExitCode {
+    perform(Task::parse()).map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn perform(task: Task) -> Result<()> {
+    match task {
+        Task::Demo(on) => run(Program::new(root().join("examples/c/demo.c")).on_true_board(), on.target),
+        Task::Lib(on) => library::build(on.target).map(|built| println!("{}", built.folder.display())),
+        Task::Header => header::rewrite(),
+        Task::Run { source, on } => run(Program::new(source), on.target),
+        Task::Boards { filter, target } => ffi_tests::compare_boards(&filter, &target),
+        Task::Sanitize => ffi_tests::sanitize(),
+    }
+}
+
+fn run(program: Program, target: &'static Target) -> Result<()> {
+    print!("{}", program.run(&library::build(target)?)?);
+    Ok(())
+}
