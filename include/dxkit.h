@@ -230,6 +230,17 @@ typedef struct {
   uint64_t invalid_negatives;
 } dxk_counts;
 
+/**
+ * The values that a measurement may take, both ends included. As a model's valid range, an end
+ * may be infinite. For quantising, `min` becomes the code -32768 and `max` becomes 32767.
+ */
+typedef struct {
+  /** The lowest valid value. */
+  float min;
+  /** The highest valid value. */
+  float max;
+} dxk_range;
+
 /** A figure with its two-sided confidence interval. */
 typedef struct {
   /** The figure: NaN where it is 0/0, and infinite where it is x/0. */
@@ -349,6 +360,19 @@ dxk_status dxk_confusion_save(const dxk_confusion *table,
 
 /** Replaces an initialised table with a snapshot's contents, its tag included. */
 DXK_MUST_USE dxk_status dxk_confusion_load(dxk_confusion *table, const uint8_t *bytes, size_t bytes_len);
+
+/**
+ * Turns `count` measurements into the codes that an `_i16` model takes, each by its own range.
+ * Fails with DXK_ERR_NOT_FINITE, with DXK_ERR_OUT_OF_RANGE, or with DXK_ERR_INVALID_ARGUMENT if a
+ * range is reversed or infinitely wide. Every code is 0 then. No code means "invalid", so do not
+ * score them after a failure.
+ */
+DXK_MUST_USE
+dxk_status dxk_quantise(const dxk_range *ranges,
+                        const float *measurements,
+                        size_t count,
+                        int16_t *codes,
+                        size_t codes_len);
 
 #ifdef __cplusplus
 }  // extern "C"

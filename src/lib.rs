@@ -29,6 +29,7 @@ mod wire;
 #[allow(unsafe_code)]
 mod kernel;
 
+pub mod inputs;
 pub mod stats;
 
 pub mod calibration;

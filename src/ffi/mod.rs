@@ -20,6 +20,8 @@ mod roc;
 
 mod calibration;
 
+mod inputs;
+
 mod logistic;
 
 mod knn;

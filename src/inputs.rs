@@ -1,0 +1,117 @@
+//! The valid range of each measurement, and its 16-bit code for the integer models.
+//!
+//! ```
+//! use dxkit::inputs::{Range, quantise};
+//!
+//! let ranges = [Range { min: 5.0, max: 30.0 }; 2];
+//! let mut codes = [0; 2];
+//! quantise(&ranges, &[5.0, 30.0], &mut codes)?;
+//! assert_eq!(codes, [i16::MIN, i16::MAX]);
+//! assert_eq!(quantise(&ranges, &[5.0, 31.0], &mut codes), Err(dxkit::Error::OutOfRange));
+//! # Ok::<(), dxkit::Error>(())
+//! ```
+
+use crate::{Error, Result};
+
+/// The steps between the lowest code and the highest.
+const STEPS: u16 = u16::MAX;
+
+/// The values that a measurement may take, both ends included. As a model's valid range, an end
+/// may be infinite. For quantising, `min` becomes the code -32768 and `max` becomes 32767.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct Range {
+    /// The lowest valid value.
+    pub min: f32,
+    /// The highest valid value.
+    pub max: f32,
+}
+
+impl Range {
+    /// Accepts every finite value.
+    pub const ANY: Self = Self { min: f32::NEG_INFINITY, max: f32::INFINITY };
+
+    /// Whether `measurement` is in the range. NaN is in none.
+    #[inline(always)]
+    pub fn contains(&self, measurement: f32) -> bool {
+        self.min <= measurement && measurement <= self.max
+    }
+
+    /// Whether the ends are numbers, and in order.
+    pub fn is_ordered(&self) -> bool {
+        self.min <= self.max
+    }
+
+    /// Whether the range can be quantised: it is ordered, and its width is finite.
+    pub fn has_codes(&self) -> bool {
+        self.is_ordered() && (self.max - self.min).is_finite()
+    }
+
+    /// The code nearest to `measurement`, to within 0.52 of a step. A range of one value has the
+    /// one code -32768.
+    ///
+    /// # Errors
+    /// [`Error::NotFinite`], [`Error::OutOfRange`], or [`Error::InvalidArgument`] unless
+    /// [`Range::has_codes`].
+    pub fn code(&self, measurement: f32) -> Result<i16> {
+        if !self.has_codes() {
+            return Err(Error::InvalidArgument);
+        }
+        if !self.contains(measurement) {
+            return Err(if measurement.is_finite() { Error::OutOfRange } else { Error::NotFinite });
+        }
+        // The share is at most 1, since rounding keeps order. The cast turns 0/0 into 0.
+        let share = (measurement - self.min) / (self.max - self.min);
+        let steps = (share * f32::from(STEPS) + 0.5) as u32;
+        Ok((steps as i16).wrapping_add(i16::MIN))
+    }
+
+    /// The distance between the values of two neighbouring codes.
+    pub fn step(&self) -> f64 {
+        (f64::from(self.max) - f64::from(self.min)) / f64::from(STEPS)
+    }
+
+    /// The measurement that `code` stands for.
+    pub fn value(&self, code: i16) -> f64 {
+        f64::from(self.min) + self.step() * f64::from(i32::from(code) - i32::from(i16::MIN))
+    }
+}
+
+/// Checks that every measurement is finite, and in its range. With no ranges, only the first.
+///
+/// # Errors
+/// [`Error::Length`] unless there are no ranges or one for each measurement; then
+/// [`Error::NotFinite`]; then [`Error::OutOfRange`].
+pub fn check(ranges: &[Range], measurements: &[f32]) -> Result<()> {
+    if !ranges.is_empty() && ranges.len() != measurements.len() {
+        Err(Error::Length)
+    } else if !measurements.iter().all(|measurement| measurement.is_finite()) {
+        Err(Error::NotFinite)
+    } else if ranges.iter().zip(measurements).all(|(range, &measurement)| range.contains(measurement)) {
+        Ok(())
+    } else {
+        Err(Error::OutOfRange)
+    }
+}
+
+/// Writes each measurement's [`Range::code`]. After a failure every code is 0, so that none is
+/// left from the previous sample.
+///
+/// # Errors
+/// [`Error::Length`] unless there is a range for each measurement, [`Error::BufferTooShort`], or
+/// those of [`Range::code`] for the first bad measurement.
+pub fn quantise(ranges: &[Range], measurements: &[f32], codes: &mut [i16]) -> Result<()> {
+    write_codes(ranges, measurements, codes).inspect_err(|_| codes.fill(0))
+}
+
+fn write_codes(ranges: &[Range], measurements: &[f32], codes: &mut [i16]) -> Result<()> {
+    if ranges.len() != measurements.len() {
+        return Err(Error::Length);
+    }
+    let codes = codes.get_mut(..measurements.len()).ok_or(Error::BufferTooShort)?;
+    for ((range, &measurement), code) in ranges.iter().zip(measurements).zip(codes) {
+        *code = range.code(measurement)?;
+    }
+    Ok(())
+}
