@@ -324,15 +324,41 @@ dxk_status dxk_cutoff_call_batch_code(const dxk_cutoff *cutoff,
 /** Makes an empty table. The tag names your assay, model and cut-off; only equal tags merge. */
 DXK_MUST_USE dxk_status dxk_confusion_init(dxk_confusion *table, uint32_t tag);
 
+/** Makes a table that already holds `counts`. */
+DXK_MUST_USE
+dxk_status dxk_confusion_init_counts(dxk_confusion *table,
+                                     uint32_t tag,
+                                     const dxk_counts *counts);
+
+/** Empties the table, its count of refusals too, and keeps its tag. */
+DXK_MUST_USE dxk_status dxk_confusion_reset(dxk_confusion *table);
+
 /** Counts one call. Fails with DXK_ERR_INVALID_CHOICE or DXK_ERR_COUNTER_FULL, and counts the refusal. */
 DXK_MUST_USE dxk_status dxk_confusion_record(dxk_confusion *table, dxk_call call, dxk_truth truth);
 
-/** Calls a score, and counts the call. A score that is not finite is refused. */
+/**
+ * Calls a score, and counts the call. Fails as dxk_confusion_record does, and with DXK_ERR_NOT_FINITE,
+ * which is a refusal too. A wrong cut-off gets DXK_ERR_WRONG_SCORE_TYPE or DXK_ERR_INVALID_OBJECT.
+ */
 DXK_MUST_USE
 dxk_status dxk_confusion_record_score(dxk_confusion *table,
                                       const dxk_cutoff *cutoff,
                                       float score,
                                       dxk_truth truth);
+
+/** As dxk_confusion_record_score, for a double. */
+DXK_MUST_USE
+dxk_status dxk_confusion_record_score_f64(dxk_confusion *table,
+                                          const dxk_cutoff *cutoff,
+                                          double score,
+                                          dxk_truth truth);
+
+/** As dxk_confusion_record_score, for an integer code. */
+DXK_MUST_USE
+dxk_status dxk_confusion_record_score_code(dxk_confusion *table,
+                                           const dxk_cutoff *cutoff,
+                                           int32_t code,
+                                           dxk_truth truth);
 
 /** Counts `count` calls, each with its truth. `report` may be NULL. */
 DXK_MUST_USE
@@ -342,14 +368,44 @@ dxk_status dxk_confusion_record_batch(dxk_confusion *table,
                                       size_t count,
                                       dxk_batch *report);
 
+/** Calls `count` scores, and counts each call with its truth. `report` may be NULL. */
+DXK_MUST_USE
+dxk_status dxk_confusion_record_score_batch(dxk_confusion *table,
+                                            const dxk_cutoff *cutoff,
+                                            const float *scores,
+                                            const dxk_truth *truths,
+                                            size_t count,
+                                            dxk_batch *report);
+
+/** As dxk_confusion_record_score_batch, for doubles. */
+DXK_MUST_USE
+dxk_status dxk_confusion_record_score_batch_f64(dxk_confusion *table,
+                                                const dxk_cutoff *cutoff,
+                                                const double *scores,
+                                                const dxk_truth *truths,
+                                                size_t count,
+                                                dxk_batch *report);
+
+/** As dxk_confusion_record_score_batch, for integer codes. */
+DXK_MUST_USE
+dxk_status dxk_confusion_record_score_batch_code(dxk_confusion *table,
+                                                 const dxk_cutoff *cutoff,
+                                                 const int32_t *codes,
+                                                 const dxk_truth *truths,
+                                                 size_t count,
+                                                 dxk_batch *report);
+
 /** Adds the counts of `other`. Fails with DXK_ERR_INCOMPATIBLE or DXK_ERR_COUNTER_FULL. */
 DXK_MUST_USE dxk_status dxk_confusion_merge(dxk_confusion *table, const dxk_confusion *other);
 
 /** The counts so far. */
 DXK_MUST_USE dxk_status dxk_confusion_counts(const dxk_confusion *table, dxk_counts *out);
 
-/** TP / (TP + FN). Fails with DXK_ERR_UNDEFINED if no subject has the condition. */
-DXK_MUST_USE dxk_status dxk_confusion_sensitivity(const dxk_confusion *table, double *out);
+/** How many samples were refused, and so are in no count. */
+DXK_MUST_USE dxk_status dxk_confusion_refused(const dxk_confusion *table, uint64_t *out);
+
+/** The tag that the table was made or loaded with. */
+DXK_MUST_USE dxk_status dxk_confusion_tag(const dxk_confusion *table, uint32_t *out);
 
 /** Writes the table's snapshot into `bytes`, and its length into `written`. */
 DXK_MUST_USE
@@ -360,6 +416,45 @@ dxk_status dxk_confusion_save(const dxk_confusion *table,
 
 /** Replaces an initialised table with a snapshot's contents, its tag included. */
 DXK_MUST_USE dxk_status dxk_confusion_load(dxk_confusion *table, const uint8_t *bytes, size_t bytes_len);
+
+/**
+ * TP / (TP + FN). Fails with DXK_ERR_UNDEFINED if no subject has the condition.
+ * Equivocal and invalid results take no part in this or the next eight statistics.
+ */
+DXK_MUST_USE dxk_status dxk_confusion_sensitivity(const dxk_confusion *table, double *out);
+
+/** TN / (TN + FP). Fails with DXK_ERR_UNDEFINED if every subject has the condition. */
+DXK_MUST_USE dxk_status dxk_confusion_specificity(const dxk_confusion *table, double *out);
+
+/** Positive predictive value: TP / (TP + FP). Fails with DXK_ERR_UNDEFINED with no positive calls. */
+DXK_MUST_USE dxk_status dxk_confusion_ppv(const dxk_confusion *table, double *out);
+
+/** Negative predictive value: TN / (TN + FN). Fails with DXK_ERR_UNDEFINED with no negative calls. */
+DXK_MUST_USE dxk_status dxk_confusion_npv(const dxk_confusion *table, double *out);
+
+/** (TP + TN) / (TP + FP + FN + TN). Fails with DXK_ERR_UNDEFINED if all four are 0. */
+DXK_MUST_USE dxk_status dxk_confusion_accuracy(const dxk_confusion *table, double *out);
+
+/** (TP + FN) / (TP + FP + FN + TN). Fails with DXK_ERR_UNDEFINED if all four are 0. */
+DXK_MUST_USE dxk_status dxk_confusion_prevalence(const dxk_confusion *table, double *out);
+
+/**
+ * Likelihood ratio of a positive call: sensitivity / (1 - specificity). It may be infinite.
+ * Fails with DXK_ERR_UNDEFINED without both classes, or with no positive calls.
+ */
+DXK_MUST_USE dxk_status dxk_confusion_lr_positive(const dxk_confusion *table, double *out);
+
+/**
+ * Likelihood ratio of a negative call: (1 - sensitivity) / specificity. It may be infinite.
+ * Fails with DXK_ERR_UNDEFINED without both classes, or with no negative calls.
+ */
+DXK_MUST_USE dxk_status dxk_confusion_lr_negative(const dxk_confusion *table, double *out);
+
+/**
+ * Diagnostic odds ratio: (TP x TN) / (FP x FN). It may be infinite.
+ * Fails with DXK_ERR_UNDEFINED if both products are 0.
+ */
+DXK_MUST_USE dxk_status dxk_confusion_odds_ratio(const dxk_confusion *table, double *out);
 
 /**
  * Turns `count` measurements into the codes that an `_i16` model takes, each by its own range.
@@ -380,5 +475,8 @@ dxk_status dxk_quantise(const dxk_range *ranges,
 
 /** The number of elements in an array, for the length that follows each buffer. */
 #define DXK_LEN(array) (sizeof(array) / sizeof((array)[0]))
+
+/** The bytes in a 2x2 table's snapshot. */
+#define DXK_CONFUSION_SNAPSHOT_BYTES 92
 
 #endif /* DXKIT_H */

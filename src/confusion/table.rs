@@ -117,6 +117,19 @@ impl Confusion {
         self.record_batch_codes(codes(calls), codes(truths))
     }
 
+    /// Calls each score, and counts the call. A score that is not finite is refused.
+    ///
+    /// # Errors
+    /// [`Error::Length`] if the lengths differ, or [`Error::WrongScoreType`].
+    pub fn record_score_batch<S: Score>(
+        &mut self,
+        cutoff: &Cutoff,
+        scores: &[S],
+        truths: &[Truth],
+    ) -> Result<Batch> {
+        self.record_score_batch_codes(cutoff, scores, codes(truths))
+    }
+
     /// Adds the counts of `other`.
     ///
     /// # Errors
@@ -161,6 +174,25 @@ impl Confusion {
         let mut batch = Batch::COMPLETE;
         for (position, (&call, &truth)) in calls.iter().zip(truths).enumerate() {
             if self.record_codes(call, truth).is_err() {
+                batch.refuse(position);
+            }
+        }
+        Ok(batch)
+    }
+
+    pub(crate) fn record_score_batch_codes<S: Score>(
+        &mut self,
+        cutoff: &Cutoff,
+        scores: &[S],
+        truths: &[u8],
+    ) -> Result<Batch> {
+        cutoff.check::<S>()?;
+        if scores.len() != truths.len() {
+            return Err(Error::Length);
+        }
+        let mut batch = Batch::COMPLETE;
+        for (position, (&score, &truth)) in scores.iter().zip(truths).enumerate() {
+            if self.record_score_code(cutoff, score, truth).is_err() {
                 batch.refuse(position);
             }
         }

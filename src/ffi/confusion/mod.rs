@@ -1,0 +1,5 @@
+//! Confusion tables.
+
+mod table;
+
+mod rates;
