@@ -23,7 +23,7 @@ pub unsafe fn call<A: Argument>(arguments: A, body: impl FnOnce(A::Lent) -> Resu
     // SAFETY: the pointer contract; the arguments are lent only after their regions passed the check.
     unsafe {
         let regions = arguments.regions();
-        let result = region::check(regions.as_slice()).and_then(|()| body(arguments.lend()));
+        let result = region::examine(regions.as_slice(), false).and_then(|()| body(arguments.lend()));
         finish(regions.as_slice(), result)
     }
 }
@@ -87,7 +87,8 @@ pub unsafe fn call_hot<A: Argument>(arguments: A, body: impl FnOnce(A::Lent) -> 
     // SAFETY: the pointer contract; the arguments are lent only after their regions passed the check.
     unsafe {
         if !arguments.regions().are_sound() {
-            return refuse(arguments);
+            // `examine` names the fault, unless it is an empty buffer, which that lets pass.
+            return fail(arguments, Error::Length);
         }
         match body(arguments.lend()) {
             Ok(()) => OK,
@@ -117,31 +118,19 @@ pub unsafe fn compute_hot<A: Argument, T: Output>(
     }
 }
 
-/// Names the fault that a hot call's inline check found.
-#[cold]
-#[inline(never)]
-unsafe fn refuse<A: Argument>(arguments: A) -> dxk_status {
-    // SAFETY: the pointer contract.
-    unsafe {
-        // The shared checker is more lenient in one way: it lets an empty buffer be NULL or lie anywhere.
-        let error = region::check(arguments.regions().as_slice()).err().unwrap_or(Error::Length);
-        fail(arguments, error)
-    }
-}
-
+/// Invalidates a hot call's outputs. The status is the fault in its arguments, or else `error`.
 #[cold]
 #[inline(never)]
 unsafe fn fail<A: Argument>(arguments: A, error: Error) -> dxk_status {
-    // SAFETY: the pointer contract.
-    unsafe { finish(arguments.regions().as_slice(), Err(error)) }
+    // SAFETY: the pointer contract, and the body's references have ended.
+    let verdict = unsafe { region::examine(arguments.regions().as_slice(), true) };
+    verdict.err().unwrap_or(error) as dxk_status
 }
 
 #[inline(never)]
 unsafe fn finish(regions: &[Region], result: Result<()>) -> dxk_status {
     let Err(error) = result else { return OK };
-    if error != Error::Partial {
-        // SAFETY: the pointer contract, and the body's references have ended.
-        unsafe { region::invalidate_outputs(regions) };
-    }
+    // SAFETY: the pointer contract, and the body's references have ended.
+    _ = unsafe { region::examine(regions, error != Error::Partial) };
     error as dxk_status
 }

@@ -14,7 +14,9 @@ pub enum Access {
 /// What a region holds. One constant serves every region of a type and access.
 struct Element {
     size: usize,
-    alignment_mask: usize,
+    /// The most elements that a buffer can have.
+    most: usize,
+    alignment_mask: u8,
     access: Access,
     /// The value that a failed call leaves in an output; NULL for all other regions.
     invalid: *const u8,
@@ -22,7 +24,8 @@ struct Element {
 
 impl Element {
     const fn of<T>(access: Access, invalid: *const T) -> Self {
-        Self { size: size_of::<T>(), alignment_mask: align_of::<T>() - 1, access, invalid: invalid.cast() }
+        let (size, alignment_mask) = (size_of::<T>(), (align_of::<T>() - 1) as u8);
+        Self { size, most: isize::MAX as usize / size, alignment_mask, access, invalid: invalid.cast() }
     }
 }
 
@@ -53,14 +56,14 @@ impl Region {
     /// The length in bytes, unless no buffer could be that long.
     #[inline(always)]
     fn bytes(&self) -> Option<usize> {
-        self.count.checked_mul(self.element.size).filter(|&bytes| bytes <= isize::MAX as usize)
+        (self.count <= self.element.most).then(|| self.count.wrapping_mul(self.element.size))
     }
 
     #[inline(always)]
     pub(super) fn check(&self) -> Result<()> {
         if self.start.is_null() {
             Err(Error::Null)
-        } else if self.start.addr() & self.element.alignment_mask != 0 {
+        } else if self.start.addr() & usize::from(self.element.alignment_mask) != 0 {
             Err(Error::Misaligned)
         } else {
             self.bytes().map(drop).ok_or(Error::Length)
@@ -84,43 +87,44 @@ impl Region {
     }
 }
 
-/// Names the first fault. An empty region has none.
-#[inline(never)]
-pub fn check(mut regions: &[Region]) -> Result<()> {
-    let mut overlap = false;
-    while let [region, later @ ..] = regions {
-        if region.count != 0 {
-            region.check()?;
-            overlap |= later.iter().any(|other| other.count != 0 && region.clashes(other));
-        }
-        regions = later;
-    }
-    if overlap { Err(Error::Overlap) } else { Ok(()) }
-}
-
-/// Fills each output with its invalid value, unless that would write over an object or an input.
+/// Names a fault in the regions; an empty one has none. With `invalidate`, also fills each output
+/// with its invalid value, unless that would write over an object or an input.
+///
+/// One function does both, since every program that calls the library links it.
 ///
 /// # Safety
-/// The pointer contract, and no reference into the regions is live.
-pub unsafe fn invalidate_outputs(regions: &[Region]) {
-    for region in regions {
-        let Element { size, invalid, .. } = *region.element;
-        let is_kept = |other: &Region| other.element.invalid.is_null() && other.count != 0;
-        if invalid.is_null()
-            || region.check().is_err()
-            || regions.iter().any(|other| is_kept(other) && region.overlaps(other))
-        {
+/// With `invalidate`: the pointer contract, and no reference into the regions is live.
+#[inline(never)]
+pub unsafe fn examine(regions: &[Region], invalidate: bool) -> Result<()> {
+    let mut verdict = Ok(());
+    for region in regions.iter().filter(|region| region.count != 0) {
+        if let Err(fault) = region.check() {
+            verdict = Err(fault);
             continue;
         }
-        for offset in 0..region.count * size {
-            // SAFETY: the output is writable for `count` elements, and `invalid` is one element.
-            // Bytes are copied, padding included, so that small firmware links no `memcpy` for this.
-            unsafe {
-                let byte = invalid.add(offset.checked_rem(size).unwrap_or(0));
-                ptr::copy_nonoverlapping(byte, region.start.cast_mut().add(offset), 1);
+        let mut invalid = if invalidate { region.element.invalid } else { ptr::null() };
+        for other in regions {
+            if !ptr::eq(region, other) && other.count != 0 && region.clashes(other) {
+                verdict = verdict.and(Err(Error::Overlap));
+                if other.element.invalid.is_null() {
+                    invalid = ptr::null();
+                }
+            }
+        }
+        if !invalid.is_null() {
+            let size = region.element.size;
+            let mut source = 0;
+            for offset in 0..region.count * size {
+                // SAFETY: the output is writable for `count` elements, and `invalid` is one element.
+                // Bytes are copied, padding included, so that small firmware links no `memcpy` for this.
+                unsafe {
+                    ptr::copy_nonoverlapping(invalid.add(source), region.start.cast_mut().add(offset), 1)
+                };
+                source = if source + 1 == size { 0 } else { source + 1 };
             }
         }
     }
+    verdict
 }
 
 /// A list of regions whose length is in its type, so that inline checks unroll.
@@ -137,7 +141,7 @@ pub unsafe trait Regions: Copy {
     /// Whether none of these clashes with any of `others`.
     fn spare_all(&self, others: &impl Regions) -> bool;
 
-    /// Whether [`check`] would pass, with no pointer NULL.
+    /// Whether [`examine`] would pass, with no pointer NULL.
     fn are_sound(&self) -> bool;
 
     #[inline(always)]
