@@ -1,1 +1,3 @@
-//! `stats` for C.
+//! Proportions, odds and distributions.
+
+pub type dxk_interval = u8;

@@ -1,5 +1,35 @@
 //! Proportions and their intervals, odds, and the distributions that they need.
 
+mod distributions;
 mod estimate;
+mod incomplete_beta;
+mod normal;
+mod odds;
+mod proportion;
 
+pub use distributions::{
+    beta_cdf, beta_inverse_sf, beta_quantile, beta_sf, chi_square_cdf, chi_square_inverse_sf,
+    chi_square_quantile, chi_square_sf,
+};
 pub use estimate::{Estimate, Level, Method};
+pub use normal::{normal_cdf, normal_quantile, normal_sf, two_sided_p};
+pub use odds::{inverse_logit, logit, odds, odds_ratio};
+pub use proportion::{Interval, Proportion};
+
+#[allow(unused_imports)]
+pub(crate) use normal::{normal_density, normal_tail, probit};
+#[allow(unused_imports)]
+pub(crate) use odds::{log_odds, log_sigmoid, sigmoid};
+
+use crate::{Error, Result};
+
+/// Refuses NaN and anything outside [0, 1]. Minus zero becomes zero.
+#[inline(never)]
+pub(crate) fn check_probability(p: f64) -> Result<f64> {
+    if (0.0..=1.0).contains(&p) { Ok(p.abs()) } else { Err(Error::InvalidProbability) }
+}
+
+/// Refuses NaN alone: a statistic that is x/0 is infinite, and still has a tail.
+fn check_number(x: f64) -> Result<f64> {
+    if x.is_nan() { Err(Error::NotFinite) } else { Ok(x) }
+}

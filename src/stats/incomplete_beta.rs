@@ -1,0 +1,276 @@
+//! The incomplete beta function I(x; a, b) and its inverse.
+//!
+//! A tail is x^a y^b / B(a, b), with y = 1 - x, over DiDonato and Morris's continued fraction (ACM
+//! TOMS 18, 1992). That factor comes from the deviance and the error of Stirling's formula (Loader,
+//! 2000), so no large logarithms cancel. The fraction is slow near the mean of large shapes, where
+//! Temme's uniform expansion takes over. The work is therefore bounded whatever the shapes.
+//!
+//! For shapes from 0.01 to 1e30, either tail is within 1e-11, relative, until it underflows.
+
+use super::normal::{LN_SQRT_TAU, normal_density, normal_tail, probit};
+use crate::{Error, Result};
+use libm::{exp, log, sqrt};
+
+/// Temme's expansion serves where both shapes reach this...
+const LARGE_SHAPE: f64 = 500.0;
+/// ...and the deviance is below this, which is four standard deviations.
+const CENTRAL_DEVIANCE: f64 = 8.0;
+/// There each term is at most 4 / sqrt(4 pi 500), a twentieth, of the one before.
+const EXPANSION_TERMS: usize = 12;
+const FRACTION_LIMIT: u32 = 200;
+const NEWTON_LIMIT: u32 = 40;
+
+/// A beta distribution.
+#[derive(Clone, Copy)]
+pub(super) struct Beta {
+    a: f64,
+    b: f64,
+    /// ln(x^a y^b / B(a, b)) at the mean.
+    log_peak: f64,
+}
+
+/// A place in a distribution. The fields say the same thing, but each to full relative precision.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub x: f64,
+    /// 1 - x.
+    pub y: f64,
+    /// x and y, each over its mean.
+    pub relative: [f64; 2],
+    /// a - (a + b) x, which is positive below the mean.
+    pub shortfall: f64,
+}
+
+/// The tail that is computed directly; the other is its complement.
+struct Tail {
+    is_lower: bool,
+    /// The tail over x^a y^b / B(a, b).
+    ratio: f64,
+    /// The logarithm of that divisor.
+    log_factor: f64,
+}
+
+impl Beta {
+    #[inline(never)]
+    pub fn new(a: f64, b: f64) -> Self {
+        let stirling = stirling_error(a + b) - stirling_error(a) - stirling_error(b);
+        Self { a, b, log_peak: 0.5 * log(a * b / (a + b)) - LN_SQRT_TAU + stirling }
+    }
+
+    /// The distribution of 1 - X.
+    pub fn mirrored(&self) -> Self {
+        Self { a: self.b, b: self.a, ..*self }
+    }
+
+    #[inline(never)]
+    pub fn place(&self, x: f64) -> Place {
+        let Self { a, b, .. } = *self;
+        let (sum, y) = (a + b, 1.0 - x);
+        // Near the mean nearly all digits cancel, so neither the sum nor the product may be rounded.
+        let lost = if a < b { a - (sum - b) } else { b - (sum - a) };
+        let shortfall = libm::fma(-sum, x, a) - lost * x;
+        Place { x, y, relative: [x * (sum / a), y * (sum / b)], shortfall }
+    }
+
+    /// The place whose odds are `scale` times the odds of the mean.
+    #[inline(never)]
+    fn place_at_odds(&self, scale: f64) -> Place {
+        let Self { a, b, .. } = *self;
+        let y = b / (b + scale * a);
+        let relative = (a + b) / (b + scale * a);
+        Place {
+            x: scale * (a / b) * y,
+            y,
+            relative: [scale * relative, relative],
+            shortfall: a * (1.0 - scale) * y,
+        }
+    }
+
+    /// ln(x^a y^b / B(a, b)).
+    pub fn log_factor(&self, place: &Place) -> f64 {
+        self.log_peak - self.deviance(place)
+    }
+
+    /// P(X <= x) if `lower`, else P(X > x).
+    #[inline(never)]
+    pub fn probability(&self, place: &Place, lower: bool) -> Result<f64> {
+        let tail = self.tail(place)?;
+        let direct = exp(tail.log_factor + log(tail.ratio));
+        Ok(if tail.is_lower == lower { direct } else { 1.0 - direct })
+    }
+
+    /// The place with `p` below it if `lower`, else above it.
+    #[inline(never)]
+    pub fn quantile(&self, p: f64, lower: bool) -> Result<Place> {
+        let (p, lower) = if p > 0.5 { (1.0 - p, !lower) } else { (p, lower) };
+        let beta = if lower { *self } else { self.mirrored() };
+        let place = beta.place_at_odds(beta.lower_odds(p)?);
+        Ok(if lower { place } else { place.mirrored() })
+    }
+
+    /// Halley's method for ln I = ln p, in the log odds. There ln I is concave, so Newton's step,
+    /// which is taken far from the root, converges from any start.
+    fn lower_odds(&self, p: f64) -> Result<f64> {
+        if p == 0.0 {
+            return Ok(0.0);
+        }
+        let (z, log_p) = (-probit(p), log(p));
+        let spread = sqrt(1.0 / self.a + 1.0 / self.b);
+        let mut scale = 1.0 / (1.0 + z * spread + z * z / (2.0 * self.b));
+        for _ in 0..NEWTON_LIMIT {
+            let place = self.place_at_odds(scale);
+            let tail = self.tail(&place)?;
+            let mut log_tail = tail.log_factor + log(tail.ratio);
+            let mut slope = 1.0 / tail.ratio;
+            if !tail.is_lower {
+                log_tail = log(1.0 - exp(log_tail));
+                slope = exp(tail.log_factor - log_tail);
+            }
+            let miss = log_p - log_tail;
+            let bend = 0.5 * miss * (place.shortfall / slope - 1.0);
+            let step = miss / slope / if bend.abs() < 0.5 { 1.0 + bend } else { 1.0 };
+            let next = scale * exp(step);
+            // The error left is about the cube of the miss, or else the odds have no more digits.
+            if miss.abs() < 1e-6 || step.abs() < 1e-15 {
+                return Ok(next);
+            }
+            if next >= f64::MIN_POSITIVE {
+                scale = next;
+            } else if scale > f64::MIN_POSITIVE {
+                scale = f64::MIN_POSITIVE;
+            } else {
+                return Ok(next);
+            }
+        }
+        Err(Error::IterationLimit)
+    }
+
+    /// How far ln(x^a y^b) is below its peak.
+    #[inline(never)]
+    fn deviance(&self, place: &Place) -> f64 {
+        deviance_part(self.a, -place.shortfall, place.relative[0])
+            + deviance_part(self.b, place.shortfall, place.relative[1])
+    }
+
+    #[inline(never)]
+    fn tail(&self, place: &Place) -> Result<Tail> {
+        let deviance = self.deviance(place);
+        let is_central = self.a >= LARGE_SHAPE && self.b >= LARGE_SHAPE && deviance < CENTRAL_DEVIANCE;
+        // The fraction converges below (a + 1) / (a + b + 2).
+        let is_lower = place.shortfall > if is_central { 0.0 } else { place.x - place.y };
+        let (a, b, x, shortfall) = if is_lower {
+            (self.a, self.b, place.x, place.shortfall)
+        } else {
+            (self.b, self.a, place.y, -place.shortfall)
+        };
+        let ratio =
+            if is_central { expansion(a, b, sqrt(2.0 * deviance)) } else { fraction(a, b, x, shortfall)? };
+        Ok(Tail { is_lower, ratio, log_factor: self.log_peak - deviance })
+    }
+}
+
+impl Place {
+    fn mirrored(&self) -> Self {
+        let [x, y] = self.relative;
+        Self { x: self.y, y: self.x, relative: [y, x], shortfall: -self.shortfall }
+    }
+}
+
+/// `shape` (e - ln(1 + e)), where e is `excess / shape` and 1 + e is `relative`.
+#[inline(never)]
+fn deviance_part(shape: f64, excess: f64, relative: f64) -> f64 {
+    let e = excess / shape;
+    if e.abs() > 0.25 {
+        return excess - shape * log(relative);
+    }
+    // ln(1 + e) = 2 (v + v^3 / 3 + v^5 / 5 + ...), with |v| at most 1/7.
+    const ODD_RECIPROCALS: [f64; 9] =
+        [1. / 19., 1. / 17., 1. / 15., 1. / 13., 1. / 11., 1. / 9., 1. / 7., 1. / 5., 1. / 3.];
+    let v = e / (2.0 + e);
+    shape * v * (e - 2.0 * v * v * polynomial(&ODD_RECIPROCALS, v * v))
+}
+
+/// ln Gamma(z) less Stirling's (z - 1/2) ln z - z + ln sqrt(2 pi).
+#[inline(never)]
+fn stirling_error(z: f64) -> f64 {
+    // B(2k) / (2k (2k - 1)), with Bernoulli's numbers. From 10 up, the next term is below 3e-17.
+    const SERIES: [f64; 7] =
+        [1. / 156., -691. / 360_360., 1. / 1188., -1. / 1680., 1. / 1260., -1. / 360., 1. / 12.];
+    let (mut raised, mut product) = (z, 1.0);
+    while raised < 10.0 {
+        product *= raised;
+        raised += 1.0;
+    }
+    let inverse = 1.0 / raised;
+    let series = inverse * polynomial(&SERIES, inverse * inverse);
+    if z >= 10.0 {
+        return series;
+    }
+    series + (raised - 0.5) * log(raised) - (z - 0.5) * log(z) - (raised - z) - log(product)
+}
+
+/// Highest power first.
+fn polynomial(coefficients: &[f64], x: f64) -> f64 {
+    coefficients.iter().fold(0.0, |sum, coefficient| sum * x + coefficient)
+}
+
+/// The lower tail's ratio by the continued fraction, summed with Steed's method.
+#[inline(never)]
+fn fraction(a: f64, b: f64, x: f64, shortfall: f64) -> Result<f64> {
+    let mut sum = a * (shortfall + 1.0) / (a + 1.0);
+    let (mut m, mut quotient, mut change) = (0.0, 0.0, -1.0);
+    let mut before = 1.0 / (a + 1.0);
+    for round in 0..FRACTION_LIMIT {
+        let last = m;
+        m += 1.0;
+        let after = 1.0 / (a + 2.0 * m + 1.0);
+        let shared = m * (b - m) * x * before;
+        let numerator = shared * (a + last) * (a + b + last) * x * before;
+        let denominator = m + shared + (a + m) * (shortfall + 1.0 + m * (2.0 - x)) * after;
+        let carried = if round == 0 { numerator } else { numerator * quotient };
+        quotient = 1.0 / if round == 0 { denominator } else { denominator + carried };
+        change *= -carried * quotient;
+        sum += change;
+        if change.abs() <= 1e-16 * sum {
+            return Ok(1.0 / sum);
+        }
+        before = after;
+    }
+    Err(Error::IterationLimit)
+}
+
+/// The lower tail's ratio by Temme's expansion, `depth` normal deviates below the mean.
+///
+/// Let w^2 / 2 be the deviance, and u the distance below the mean in units of sqrt(a b / n^3), with
+/// n = a + b. The tail is then an integral of the normal density times w / u, and
+/// u u' = w (1 + skew u - u^2 / n) gives the power series of u / w, and so of its reciprocal.
+#[inline(never)]
+fn expansion(a: f64, b: f64, depth: f64) -> f64 {
+    let n = a + b;
+    let spread = sqrt(n / (a * b));
+    let skew = (a - b) / n * spread;
+    // The series of u / w and w / u, without their leading 1.
+    let (mut series, mut reciprocal) = ([0.0; EXPANSION_TERMS], [0.0; EXPANSION_TERMS]);
+    // The last two coefficients of (u / w)^2, and of the normal tail's moments over its density.
+    let mut squares = [0.0, 1.0];
+    let mut moments = [normal_tail(depth) / normal_density(depth), 1.0];
+    let (mut sum, mut coefficient, mut power, mut order) = (moments[0], 1.0, 1.0, 0.0);
+    for known in 0..EXPANSION_TERMS {
+        order += 1.0;
+        let square = 2.0 * (skew * coefficient - squares[0] / n) / (order + 2.0);
+        coefficient = 0.5 * (square - convolution(&series, &series, known));
+        let inverse = -coefficient - convolution(&series, &reciprocal, known);
+        (series[known], reciprocal[known]) = (coefficient, inverse);
+        sum += inverse * moments[1];
+        power *= depth;
+        squares = [squares[1], square];
+        moments = [moments[1], power + order * moments[0]];
+    }
+    spread * sum
+}
+
+/// The sum of `left[i] * right[count - 1 - i]`.
+#[inline(never)]
+fn convolution(left: &[f64], right: &[f64], count: usize) -> f64 {
+    left.iter().zip(right.iter().take(count).rev()).fold(0.0, |sum, (left, right)| sum + left * right)
+}

@@ -1,0 +1,138 @@
+//! A binomial proportion: its estimate, intervals, likelihood and exact test.
+
+use super::incomplete_beta::Beta;
+use super::{Estimate, Level, Method, beta_cdf, beta_inverse_sf, beta_quantile, check_probability};
+use crate::choice::choice;
+use crate::{Error, Result};
+
+/// Which confidence interval a proportion gets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
+pub enum Interval {
+    /// Wilson's score interval, without a correction for continuity. The usual choice.
+    #[default]
+    Wilson = 1,
+    /// Clopper and Pearson's interval, which is wider and never covers less than its level.
+    Exact = 2,
+}
+choice!(Interval: Wilson, Exact);
+
+/// Successes and failures in independent trials.
+///
+/// ```
+/// use dxkit::stats::{Interval, Level, Proportion};
+///
+/// let detected = Proportion::new(12_u64, 1_u64).interval(Level::default(), Interval::Exact)?;
+/// assert_eq!(format!("{:.3} to {:.3}", detected.lower, detected.upper), "0.640 to 0.998");
+/// # Ok::<(), dxkit::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Proportion {
+    successes: f64,
+    failures: f64,
+}
+
+impl Proportion {
+    /// Takes any unsigned counts, so that sums of `u64` cells need not wrap.
+    pub fn new(successes: impl Into<u128>, failures: impl Into<u128>) -> Self {
+        Self::from_counts(successes.into() as f64, failures.into() as f64)
+    }
+
+    /// For counts that are already floats. They must be finite and not negative.
+    pub(crate) const fn from_counts(successes: f64, failures: f64) -> Self {
+        Self { successes, failures }
+    }
+
+    /// The share of successes, which is the maximum-likelihood estimate.
+    ///
+    /// # Errors
+    /// [`Error::Undefined`] with no trials.
+    pub fn estimate(&self) -> Result<f64> {
+        let trials = self.successes + self.failures;
+        if trials == 0.0 { Err(Error::Undefined) } else { Ok(self.successes / trials) }
+    }
+
+    /// The estimate with its two-sided interval, which lies in [0, 1] and is never a single point.
+    ///
+    /// # Errors
+    /// [`Error::Undefined`] with no trials; [`Error::InvalidArgument`] for an exact interval of a
+    /// count above 1e30.
+    #[inline(never)]
+    pub fn interval(&self, level: Level, interval: Interval) -> Result<Estimate> {
+        let Self { successes, failures } = *self;
+        let value = self.estimate()?;
+        let (mut lower, mut upper) = (0.0, 1.0);
+        let method = match interval {
+            Interval::Wilson => {
+                [lower, upper] = self.wilson(level.z());
+                Method::Wilson
+            }
+            Interval::Exact => {
+                if successes > 0.0 {
+                    lower = beta_quantile(successes, failures + 1.0, level.tail())?;
+                }
+                if failures > 0.0 {
+                    upper = beta_inverse_sf(successes + 1.0, failures, level.tail())?;
+                }
+                Method::ClopperPearson
+            }
+        };
+        // A limit that rounds onto or past the estimate moves outwards.
+        if lower >= value {
+            lower = f64::from_bits(value.to_bits().saturating_sub(1));
+        }
+        if upper <= value {
+            upper = f64::from_bits(value.to_bits() + 1);
+        }
+        Ok(Estimate::between(value, lower, if upper > 1.0 || failures == 0.0 { 1.0 } else { upper }, method))
+    }
+
+    /// The roots of Wilson's quadratic; the smaller comes from their product, so nothing cancels.
+    fn wilson(&self, z: f64) -> [f64; 2] {
+        let Self { successes, failures } = *self;
+        let (trials, square) = (successes + failures, z * z);
+        let reach = successes + 0.5 * square + z * libm::sqrt(successes * failures / trials + 0.25 * square);
+        let lower = if successes == 0.0 { 0.0 } else { successes * successes / (trials * reach) };
+        [lower, reach / (trials + square)]
+    }
+
+    /// The log likelihood of success probability `p`: successes ln p + failures ln(1 - p), without
+    /// the binomial coefficient. Minus infinity where `p` makes the counts impossible.
+    ///
+    /// # Errors
+    /// [`Error::InvalidProbability`] outside [0, 1].
+    #[inline(never)]
+    pub fn log_likelihood(&self, p: f64) -> Result<f64> {
+        let p = check_probability(p)?;
+        let part = |count: f64, log: f64| if count == 0.0 { 0.0 } else { count * log };
+        Ok(part(self.successes, libm::log(p)) + part(self.failures, libm::log1p(-p)))
+    }
+
+    /// The log probability of exactly this many successes: [`Self::log_likelihood`] with the
+    /// binomial coefficient, as R's `dbinom(log = TRUE)`.
+    ///
+    /// # Errors
+    /// [`Error::InvalidProbability`] outside [0, 1].
+    pub fn log_probability(&self, p: f64) -> Result<f64> {
+        let Self { successes, failures } = *self;
+        if successes == 0.0 || failures == 0.0 {
+            return self.log_likelihood(p);
+        }
+        // The coefficient is n / (s f B(s, f)).
+        let beta = Beta::new(successes, failures);
+        Ok(beta.log_factor(&beta.place(check_probability(p)?)) + libm::log(1.0 / successes + 1.0 / failures))
+    }
+
+    /// The probability of this many successes or more, if each has probability `p`. It is the p value
+    /// of the exact one-sided test that the true proportion is above `p`.
+    ///
+    /// # Errors
+    /// [`Error::InvalidProbability`] outside [0, 1]; [`Error::Undefined`] with no trials;
+    /// [`Error::InvalidArgument`] for a count above 1e30.
+    pub fn upper_tail(&self, p: f64) -> Result<f64> {
+        check_probability(p)?;
+        if self.estimate()? == 0.0 { Ok(1.0) } else { beta_cdf(self.successes, self.failures + 1.0, p) }
+    }
+}
