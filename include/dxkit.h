@@ -136,6 +136,31 @@ typedef uint8_t dxk_call;
 /** The score is in the cut-off's equivocal band. */
 #define DXK_CALL_EQUIVOCAL 6
 
+/** What a snapshot holds. */
+typedef uint8_t dxk_kind;
+/** A 2x2 table. */
+#define DXK_KIND_CONFUSION 1
+/** An N x N table. */
+#define DXK_KIND_MULTICLASS 2
+/** A self-ranging ROC accumulator. */
+#define DXK_KIND_ROC 3
+/** A fixed-grid ROC accumulator. */
+#define DXK_KIND_GRID 4
+/** A calibration accumulator. */
+#define DXK_KIND_CALIBRATION 5
+/** A scaler that is being fitted. */
+#define DXK_KIND_SCALER 6
+/** A float logistic model. */
+#define DXK_KIND_LOGISTIC 7
+/** An integer logistic model. */
+#define DXK_KIND_LOGISTIC_I16 8
+/** A softmax model. */
+#define DXK_KIND_SOFTMAX 9
+/** A float KNN model. */
+#define DXK_KIND_KNN 10
+/** An integer KNN model. */
+#define DXK_KIND_KNN_I16 11
+
 /** How a confidence interval was made. */
 typedef uint8_t dxk_method;
 /** There is no interval, and both limits are NaN. */
@@ -181,6 +206,16 @@ typedef uint8_t dxk_truth;
 /** The subject has the condition. */
 #define DXK_TRUTH_POSITIVE 1
 
+
+/** The release of this header. */
+#define DXK_VERSION_MAJOR 0
+
+#define DXK_VERSION_MINOR 1
+
+#define DXK_VERSION_PATCH 0
+
+/** The release as one number, which grows with each release. */
+#define DXK_VERSION (((DXK_VERSION_MAJOR * 1000000) + (DXK_VERSION_MINOR * 1000)) + DXK_VERSION_PATCH)
 
 /**
  * A threshold, its rule and an optional equivocal band. The fields are private.
@@ -261,6 +296,12 @@ extern "C" {
 
 /** The name of a status, such as "DXK_ERR_NULL", or "unknown". The text is constant, and never NULL. */
 DXK_MUST_USE const char *dxk_status_name(dxk_status status);
+
+/** The DXK_VERSION of the linked library. */
+DXK_MUST_USE uint32_t dxk_version(void);
+
+/** Pass DXK_VERSION. Fails with DXK_ERR_VERSION if the linked library is from another release. */
+DXK_MUST_USE dxk_status dxk_version_check(uint32_t header_version);
 
 /** Makes a cut-off for float and double scores. Fails with DXK_ERR_NOT_FINITE if `threshold` is NaN. */
 DXK_MUST_USE dxk_status dxk_cutoff_init(dxk_cutoff *cutoff, dxk_rule rule, double threshold);
@@ -468,6 +509,14 @@ dxk_status dxk_quantise(const dxk_range *ranges,
                         size_t count,
                         int16_t *codes,
                         size_t codes_len);
+
+/**
+ * Checks the snapshot at the start of `bytes`, and says what it holds; 0 after a failure.
+ *
+ * Like every `_load` call, it fails with DXK_ERR_SNAPSHOT_ERASED, DXK_ERR_NOT_A_SNAPSHOT,
+ * DXK_ERR_SNAPSHOT_CUT, DXK_ERR_CHECKSUM or DXK_ERR_SNAPSHOT_NEWER, and ignores bytes after the snapshot.
+ */
+DXK_MUST_USE dxk_status dxk_snapshot_kind(const uint8_t *bytes, size_t bytes_len, dxk_kind *out);
 
 #ifdef __cplusplus
 }  // extern "C"

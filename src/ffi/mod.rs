@@ -11,6 +11,7 @@
 
 mod boundary;
 mod status;
+mod version;
 
 mod cutoff;
 
@@ -31,6 +32,8 @@ mod fit;
 mod stats;
 
 mod simulate;
+
+mod snapshot;
 
 /// cbindgen:ignore
 #[cfg(all(feature = "panic-handler", panic = "abort"))]

@@ -3,6 +3,7 @@
 pub mod calibration;
 pub mod confusion;
 pub mod fit;
+pub mod float_mode;
 pub mod knn;
 pub mod logistic;
 pub mod roc;

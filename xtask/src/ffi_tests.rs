@@ -2,19 +2,12 @@
 
 use crate::program::Program;
 use crate::target::{BOARDS, HOST, Target};
-use crate::{library, root};
+use crate::{c_sources, library};
 use anyhow::{Result, bail, ensure};
 
 /// The programs whose file name contains `filter`.
 pub fn programs(filter: &str) -> Result<Vec<Program>> {
-    let mut sources = Vec::new();
-    for entry in std::fs::read_dir(root().join("ffi-tests"))? {
-        let path = entry?.path();
-        if path.extension().is_some_and(|extension| extension == "c" || extension == "cpp") {
-            sources.push(path);
-        }
-    }
-    sources.sort();
+    let sources = c_sources("ffi-tests")?;
     let programs: Vec<_> =
         sources.into_iter().map(Program::new).filter(|it| it.name().contains(filter)).collect();
     ensure!(!programs.is_empty(), "no program in ffi-tests matches {filter:?}");

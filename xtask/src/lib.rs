@@ -1,11 +1,14 @@
 //! Builds, tests and measures dxkit. `main.rs` is the command line; `tests/` runs the host's part.
 
+pub mod bench;
 pub mod datasets;
+pub mod dist;
 pub mod ffi_tests;
 pub mod header;
 pub mod library;
 pub mod process;
 pub mod program;
+pub mod size;
 pub mod symbols;
 pub mod target;
 
@@ -22,4 +25,17 @@ pub fn out_folder(name: impl AsRef<Path>) -> anyhow::Result<PathBuf> {
     let folder = std::path::absolute(target.join(name))?;
     std::fs::create_dir_all(&folder)?;
     Ok(folder)
+}
+
+/// The C and C++ files in a folder of the checkout, in order.
+pub fn c_sources(folder: &str) -> anyhow::Result<Vec<PathBuf>> {
+    let mut sources = Vec::new();
+    for entry in std::fs::read_dir(root().join(folder))? {
+        let path = entry?.path();
+        if path.extension().is_some_and(|extension| extension == "c" || extension == "cpp") {
+            sources.push(path);
+        }
+    }
+    sources.sort();
+    Ok(sources)
 }

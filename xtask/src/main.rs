@@ -1,12 +1,12 @@
 //! The task runner's command line.
 
 use anyhow::Result;
-use clap::{Args, Parser};
+use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use xtask::program::Program;
 use xtask::target::{HOST, Target};
-use xtask::{ffi_tests, header, library, root};
+use xtask::{bench, dist, ffi_tests, header, library, root, size};
 
 /// Builds, tests and measures dxkit.
 #[derive(Parser)]
@@ -35,6 +35,40 @@ enum Task {
     },
     /// Runs the ffi-tests programs on the host under ASan and UBSan.
     Sanitize,
+    /// Measures flash, static RAM and stack on the Cortex-M4F, and fails past the budgets.
+    Size {
+        /// Lists the worst stack of every call.
+        #[arg(long)]
+        each_call: bool,
+    },
+    /// Measures speed beside the peers, which it fetches from PyPI.
+    #[command(subcommand)]
+    Bench(Bench),
+    /// Packs the bundle that needs no Rust into target/dist.
+    Dist,
+}
+
+#[derive(Subcommand)]
+enum Bench {
+    /// Instructions per call on emulated Cortex-M boards.
+    Device(Format),
+    /// Times of the library on this machine.
+    Host(Format),
+    /// Time and memory of the host tool on a large file.
+    Tool(Format),
+    /// Fails if one of our instruction counts has grown by more than 5%. Needs no peers.
+    Baseline {
+        /// Makes the present counts the baseline.
+        #[arg(long)]
+        write: bool,
+    },
+}
+
+#[derive(Args)]
+struct Format {
+    /// Prints a JSON list instead of a table.
+    #[arg(long)]
+    json: bool,
 }
 
 #[derive(Args)]
@@ -62,6 +96,13 @@ fn perform(task: Task) -> Result<()> {
         Task::Run { source, on } => run(Program::new(source), on.target),
         Task::Boards { filter, target } => ffi_tests::compare_boards(&filter, &target),
         Task::Sanitize => ffi_tests::sanitize(),
+        Task::Size { each_call } => size::report(each_call),
+        Task::Bench(Bench::Device(format)) => bench::print(&bench::device::measure(true)?, format.json),
+        Task::Bench(Bench::Host(format)) => bench::print(&bench::host::measure_library()?, format.json),
+        Task::Bench(Bench::Tool(format)) => bench::print(&bench::host::measure_tool()?, format.json),
+        Task::Bench(Bench::Baseline { write: true }) => bench::device::write_baseline(),
+        Task::Bench(Bench::Baseline { write: false }) => bench::device::check_baseline(),
+        Task::Dist => dist::pack().map(|tarball| println!("{}", tarball.display())),
     }
 }
 

@@ -1,0 +1,90 @@
+# What the source build and the package share.
+
+set(DXKIT_TARGET "" CACHE STRING "dxkit's Rust target, such as thumbv7em-none-eabihf. Empty: follow the compiler.")
+
+# Sets `out` to the macros that the compiler predefines under this directory's flags.
+function(dxkit_compiler_macros out)
+  if(CMAKE_C_COMPILER_LOADED)
+    set(language C)
+  else()
+    set(language CXX)
+  endif()
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+  get_directory_property(options COMPILE_OPTIONS)
+  string(GENEX_STRIP "${options}" options)
+  list(TRANSFORM options REPLACE "^SHELL:" "")
+  list(JOIN options " " options)
+  separate_arguments(flags NATIVE_COMMAND
+    "${CMAKE_${language}_COMPILER_ARG1} ${CMAKE_${language}_FLAGS} ${CMAKE_${language}_FLAGS_${build_type}} ${options}")
+  if(CMAKE_${language}_COMPILER_TARGET AND CMAKE_${language}_COMPILER_ID MATCHES "Clang")
+    list(APPEND flags "--target=${CMAKE_${language}_COMPILER_TARGET}")
+  endif()
+  set(empty "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/dxkit_probe.c")
+  file(WRITE "${empty}" "")
+  execute_process(COMMAND "${CMAKE_${language}_COMPILER}" ${flags} -dM -E "${empty}" OUTPUT_VARIABLE macros ERROR_QUIET)
+  set(${out} "${macros}" PARENT_SCOPE)
+endfunction()
+
+# Sets `out` to the Rust target that code with these macros can link: empty if the macros do not
+# say, and "unsupported" if they name an ABI that dxkit has no archive for.
+function(dxkit_target_for macros out)
+  set(float "")
+  if(macros MATCHES "__ARM_PCS_VFP ")
+    set(float hf)
+  endif()
+  set(triple unsupported)
+  if(macros STREQUAL "" OR macros MATCHES "__ARM_ARCH_4T__ ")
+    # Armv4T is what arm-none-eabi-gcc assumes when it is given no processor.
+    set(triple "")
+  elseif(macros MATCHES "__(ARM_BIG_ENDIAN|riscv_32e) ")
+  elseif(macros MATCHES "__ARM_ARCH_(6M|8M_BASE)__ ")
+    set(triple thumbv6m-none-eabi)
+  elseif(macros MATCHES "__ARM_ARCH_7M__ ")
+    set(triple thumbv7m-none-eabi)
+  elseif(macros MATCHES "__ARM_ARCH_7EM__ ")
+    set(triple thumbv7em-none-eabi${float})
+  elseif(macros MATCHES "__ARM_ARCH_8(_1)?M_MAIN__ ")
+    # The hard-float archive uses the DSP instructions.
+    if(NOT float OR macros MATCHES "__ARM_FEATURE_DSP ")
+      set(triple thumbv8m.main-none-eabi${float})
+    endif()
+  elseif(macros MATCHES "__riscv_xlen 32")
+    if(macros MATCHES "__riscv_float_abi_soft " AND macros MATCHES "__riscv_div " AND macros MATCHES "__riscv_compressed ")
+      set(triple riscv32imac-unknown-none-elf)
+    endif()
+  elseif(macros MATCHES "__linux__ " AND macros MATCHES "__LP64__ " AND macros MATCHES "__(x86_64|aarch64)__ ")
+    set(triple ${CMAKE_MATCH_1}-unknown-linux-gnu)
+  endif()
+  set(${out} "${triple}" PARENT_SCOPE)
+endfunction()
+
+# Sets `out` to the Rust target of this build, or stops with the reason why there is none.
+function(dxkit_choose_target out)
+  dxkit_compiler_macros(macros)
+  dxkit_target_for("${macros}" found)
+  if(found STREQUAL "unsupported")
+    message(FATAL_ERROR "dxkit has no archive for this compiler's processor and float ABI. "
+      "It supports Cortex-M, RV32IMAC with soft floats, and x86-64 and AArch64 Linux.")
+  elseif(DXKIT_TARGET AND found AND NOT DXKIT_TARGET STREQUAL found)
+    message(FATAL_ERROR "dxkit: DXKIT_TARGET is ${DXKIT_TARGET}, but the compiler's processor and float ABI need ${found}.")
+  elseif(DXKIT_TARGET)
+    set(found "${DXKIT_TARGET}")
+  elseif(NOT found)
+    message(FATAL_ERROR "dxkit: the compiler's flags name no processor. Put -mcpu and -mfloat-abi in the "
+      "toolchain file, or set DXKIT_TARGET, for example to thumbv7em-none-eabihf.")
+  endif()
+  set(${out} "${found}" PARENT_SCOPE)
+endfunction()
+
+function(dxkit_import archive include_folder)
+  add_library(dxkit::dxkit STATIC IMPORTED ${ARGN})
+  set_target_properties(dxkit::dxkit PROPERTIES
+    IMPORTED_LOCATION "${archive}" INTERFACE_INCLUDE_DIRECTORIES "${include_folder}")
+endfunction()
+
+function(dxkit_read_version out include_folder)
+  file(STRINGS "${include_folder}/dxkit.h" parts REGEX "^#define DXK_VERSION_(MAJOR|MINOR|PATCH) ")
+  list(TRANSFORM parts REPLACE ".* " "")
+  list(JOIN parts . version)
+  set(${out} "${version}" PARENT_SCOPE)
+endfunction()

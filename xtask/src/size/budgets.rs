@@ -1,0 +1,50 @@
+//! The parts that are measured, and what they may cost on a Cortex-M4F.
+
+use anyhow::{Result, ensure};
+use std::collections::BTreeSet;
+
+pub struct Part {
+    pub name: &'static str,
+    /// Calls without their `dxk_`. A final `*` matches any ending.
+    patterns: &'static [&'static str],
+    pub flash_budget: Option<u64>,
+}
+
+const fn part(name: &'static str, patterns: &'static [&'static str], flash_budget: Option<u64>) -> Part {
+    Part { name, patterns, flash_budget }
+}
+
+pub const PARTS: &[Part] = &[
+    part("Cut-offs and 2x2 tables", &["cutoff_*", "confusion_*"], None),
+    part("Everything", &["*"], Some(96 << 10)),
+];
+
+/// The calls that score or record one sample.
+const PER_SAMPLE: &[&str] = &["cutoff_call*", "confusion_record*"];
+
+pub fn stack_budget(call: &str) -> u64 {
+    if call.ends_with("self_test") {
+        2048
+    } else if PER_SAMPLE.iter().any(|pattern| matches(pattern, call)) && !call.contains("_batch") {
+        256
+    } else {
+        1024
+    }
+}
+
+impl Part {
+    pub fn calls<'a>(&self, exported: &'a BTreeSet<String>) -> Result<BTreeSet<&'a String>> {
+        let mut calls = BTreeSet::new();
+        for pattern in self.patterns {
+            let found: Vec<_> = exported.iter().filter(|call| matches(pattern, call)).collect();
+            ensure!(!found.is_empty(), "no call matches dxk_{pattern}");
+            calls.extend(found);
+        }
+        Ok(calls)
+    }
+}
+
+fn matches(pattern: &str, call: &str) -> bool {
+    let call = call.trim_start_matches("dxk_");
+    pattern.strip_suffix('*').map_or(call == pattern, |start| call.starts_with(start))
+}
