@@ -1,0 +1,13 @@
+/* What CMSIS-DSP expects of CMSIS-Core, which its source distribution lacks. */
+#pragma once
+#include <arm_acle.h>
+
+#define __ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define __ASM __asm__
+#define __STATIC_FORCEINLINE static inline __attribute__((always_inline))
+#define __STATIC_INLINE static inline
+#define __WEAK __attribute__((weak))
+#define __CLZ(value) ((value) == 0 ? 32 : __builtin_clz(value))
+#ifdef __ARM_FEATURE_DSP
+#define __SMLALD __smlald
+#endif
