@@ -1,4 +1,4 @@
-/* Define __flash, __flash_size, __ram and __ram_size with --defsym, before -T. */
+/* Define __flash, __flash_size, __ram and __ram_size first: as mps2.ld does, or with --defsym before -T. */
 ENTRY(Reset_Handler)
 
 MEMORY {

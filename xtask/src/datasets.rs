@@ -4,23 +4,18 @@
 //! `<name>_<split>` (float) and `<name>_<split>_f64`, and `<name>_<split>_labels`. Labels number
 //! the classes in alphabetical order, so in `wdbc` malignant is 1.
 
-use crate::{out_folder, root};
+use crate::{lock, out_folder, root, update};
 use anyhow::Result;
 use csv::StringRecord;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::Mutex;
 
 /// The folder that holds the headers.
 pub fn headers() -> Result<PathBuf> {
-    static WRITTEN: Mutex<bool> = Mutex::new(false);
     let folder = out_folder("datasets")?;
-    let mut written = WRITTEN.lock().expect("no writer panicked");
-    if !*written {
-        for name in ["wdbc", "iris"] {
-            std::fs::write(folder.join(format!("{name}.h")), header(name)?)?;
-        }
-        *written = true;
+    let _only_writer = lock("datasets")?;
+    for name in ["wdbc", "iris"] {
+        update(&folder.join(format!("{name}.h")), header(name)?.as_bytes())?;
     }
     Ok(folder)
 }

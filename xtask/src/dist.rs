@@ -18,7 +18,16 @@ const CONTENTS: [(&str, &[&str]); 5] = [
         "lib/cmake/dxkit",
         &["cmake/dxkitConfig.cmake", "cmake/dxkitConfigVersion.cmake", "cmake/dxkitTarget.cmake"],
     ),
-    ("example", &["examples/c/Makefile", "examples/c/study.c", "boards/cortex_m.c", "boards/cortex_m.ld"]),
+    (
+        "example",
+        &[
+            "examples/c/Makefile",
+            "examples/c/study.c",
+            "boards/cortex_m.c",
+            "boards/cortex_m.ld",
+            "boards/mps2.ld",
+        ],
+    ),
     ("licences/dxkit", &["LICENSE-MIT", "LICENSE-APACHE"]),
 ];
 

@@ -2,7 +2,7 @@
 
 use crate::program::Program;
 use crate::target::{BOARDS, HOST, Target};
-use crate::{c_sources, library};
+use crate::{c_sources, library, root};
 use anyhow::{Result, bail, ensure};
 
 /// The programs whose file name contains `filter`.
@@ -38,12 +38,12 @@ fn compare(program: &str, board: &Target, expected: &str, actual: &str) -> Resul
     Ok(())
 }
 
-pub fn sanitize() -> Result<()> {
-    let host = library::build(&HOST)?;
-    for program in programs("")? {
-        let program =
-            program.with(["-g", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]);
-        program.run(&host)?;
+pub fn sanitize(filter: &str) -> Result<()> {
+    let library = library::build_sanitized()?;
+    for program in programs(filter)? {
+        let checks = ["-g", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+        let program = program.with(checks).with([root().join("ffi-tests/support/on_panic.c")]);
+        program.run(&library)?;
         println!("{}: clean", program.name());
     }
     Ok(())

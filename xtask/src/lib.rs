@@ -27,6 +27,21 @@ pub fn out_folder(name: impl AsRef<Path>) -> anyhow::Result<PathBuf> {
     Ok(folder)
 }
 
+/// Waits for other threads and processes that hold the lock `name`, and holds it until dropped.
+pub fn lock(name: &str) -> anyhow::Result<std::fs::File> {
+    let file = std::fs::File::create(out_folder("locks")?.join(name))?;
+    file.lock()?;
+    Ok(file)
+}
+
+/// Writes a file unless it already has these contents, since a test running beside this one may be reading it.
+pub fn update(path: &Path, contents: &[u8]) -> anyhow::Result<()> {
+    if !std::fs::read(path).is_ok_and(|present| present == contents) {
+        std::fs::write(path, contents)?;
+    }
+    Ok(())
+}
+
 /// The C and C++ files in a folder of the checkout, in order.
 pub fn c_sources(folder: &str) -> anyhow::Result<Vec<PathBuf>> {
     let mut sources = Vec::new();

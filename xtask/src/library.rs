@@ -5,8 +5,8 @@
 //! The object keeps its own float helpers, because a C runtime's may round differently.
 
 use crate::process::{cargo, output};
-use crate::target::{Board, Target};
-use crate::{out_folder, root, symbols};
+use crate::target::{Board, HOST, Target};
+use crate::{lock, out_folder, root, symbols, update};
 use anyhow::{Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -32,22 +32,46 @@ impl Library {
 pub fn build(target: &'static Target) -> Result<Library> {
     let triple = target.triple()?;
     require_rust_target(&triple)?;
-    let raw_archive = compile(target, &triple)?;
+    let _only_builder = lock(&triple)?;
+    let flags = target.cpu.map(|cpu| format!("-Ctarget-cpu={cpu}")).unwrap_or_default();
+    let profile = if target.is_bare_metal() { "firmware" } else { "hosted" };
+    let raw_archive = compile(cargo().env("CARGO_ENCODED_RUSTFLAGS", flags), profile, &triple)?;
     let object = raw_archive.with_file_name("dxkit.o");
     isolate(target, &raw_archive, &object)?;
     symbols::check(target, &object)?;
 
-    let library = Library { target, folder: out_folder(format!("dist/{triple}"))? };
-    fs::create_dir_all(library.folder.join("lib"))?;
-    fs::create_dir_all(library.include())?;
-    output(target.tool("ar").arg("rcsD").arg(library.archive()).arg(&object))?;
+    let library = install(target, &format!("dist/{triple}"), &object)?;
     if target.board == Board::Host {
         let flags = ["-shared", "-Wl,--gc-sections,--no-undefined,-soname,libdxkit.so", "-o"];
         output(target.tool("gcc").args(flags).arg(library.folder.join("lib/libdxkit.so")).arg(&object))?;
     }
+    Ok(library)
+}
+
+/// A host library in which ASan watches the Rust code too, and an overflow or a broken precondition
+/// of an unsafe call reaches the panic handler.
+pub fn build_sanitized() -> Result<Library> {
+    let mut cargo = cargo();
+    // Sanitizers are unstable in rustc. The program brings the C compiler's runtime for them.
+    cargo
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("CARGO_ENCODED_RUSTFLAGS", "-Zsanitizer=address\x1f-Zexternal-clangrt");
+    let raw_archive = compile(&mut cargo, "sanitized", &HOST.triple()?)?;
+    let object = raw_archive.with_file_name("dxkit.o");
+    isolate(&HOST, &raw_archive, &object)?;
+    install(&HOST, "sanitized", &object)
+}
+
+fn install(target: &'static Target, folder: &str, object: &Path) -> Result<Library> {
+    let library = Library { target, folder: out_folder(folder)? };
+    fs::create_dir_all(library.folder.join("lib"))?;
+    fs::create_dir_all(library.include())?;
+    let archive = object.with_extension("a");
+    output(target.tool("ar").arg("rcsD").arg(&archive).arg(object))?;
+    update(&library.archive(), &fs::read(archive)?)?;
     for header in fs::read_dir(root().join("include"))? {
         let header = header?;
-        fs::copy(header.path(), library.include().join(header.file_name()))?;
+        update(&library.include().join(header.file_name()), &fs::read(header.path())?)?;
     }
     Ok(library)
 }
@@ -59,16 +83,13 @@ pub fn require_rust_target(triple: &str) -> Result<()> {
     Ok(())
 }
 
-fn compile(target: &Target, triple: &str) -> Result<PathBuf> {
-    let profile = if target.is_bare_metal() { "firmware" } else { "hosted" };
+fn compile(cargo: &mut Command, profile: &str, triple: &str) -> Result<PathBuf> {
     let folder = out_folder("library")?;
-    let flags = target.cpu.map(|cpu| format!("-Ctarget-cpu={cpu}")).unwrap_or_default();
     output(
-        cargo()
+        cargo
             .args(["rustc", "--quiet", "--package=dxkit", "--lib", "--crate-type=staticlib"])
             .args(["--features=ffi,panic-handler", "--profile", profile, "--target", triple, "--target-dir"])
-            .arg(&folder)
-            .env("CARGO_ENCODED_RUSTFLAGS", flags),
+            .arg(&folder),
     )?;
     Ok(folder.join(triple).join(profile).join("libdxkit.a"))
 }

@@ -34,7 +34,11 @@ enum Task {
         target: Vec<&'static Target>,
     },
     /// Runs the ffi-tests programs on the host under ASan and UBSan.
-    Sanitize,
+    Sanitize {
+        /// Runs only the programs whose name contains this.
+        #[arg(default_value = "")]
+        filter: String,
+    },
     /// Measures flash, static RAM and stack on the Cortex-M4F, and fails past the budgets.
     Size {
         /// Lists the worst stack of every call.
@@ -95,7 +99,7 @@ fn perform(task: Task) -> Result<()> {
         Task::Header => header::rewrite(),
         Task::Run { source, on } => run(Program::new(source), on.target),
         Task::Boards { filter, target } => ffi_tests::compare_boards(&filter, &target),
-        Task::Sanitize => ffi_tests::sanitize(),
+        Task::Sanitize { filter } => ffi_tests::sanitize(&filter),
         Task::Size { each_call } => size::report(each_call),
         Task::Bench(Bench::Device(format)) => bench::print(&bench::device::measure(true)?, format.json),
         Task::Bench(Bench::Host(format)) => bench::print(&bench::host::measure_library()?, format.json),

@@ -1,0 +1,42 @@
+# Builds study.c against the bundle, from its `example` folder. No Rust is needed.
+#
+#   make run                                 on this machine
+#   make run TARGET=thumbv7em-none-eabihf    on QEMU's Cortex-M4; add CC=clang to compile with Clang
+
+DXKIT ?= ..
+PROGRAM ?= study
+TARGET ?= $(shell uname -m)-unknown-linux-gnu
+CFLAGS ?= -std=c99 -O2 -Wall -Wextra -Werror
+
+CPU_thumbv6m-none-eabi := -mcpu=cortex-m0
+CPU_thumbv7m-none-eabi := -mcpu=cortex-m3
+CPU_thumbv7em-none-eabi := -mcpu=cortex-m4 -mfloat-abi=soft
+CPU_thumbv7em-none-eabihf := -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16
+CPU := $(CPU_$(TARGET))
+
+ifeq ($(CPU),)
+  COMPILE := $(CC)
+  LINK := $(CC)
+  RUN := ./
+else
+  COMPILE := arm-none-eabi-gcc $(CPU)
+  ifeq ($(CC),clang)
+    # Clang has no C library for the board, so it borrows GCC's.
+    NEWLIB := $(dir $(shell arm-none-eabi-gcc -print-file-name=libc.a))..
+    COMPILE := clang --target=arm-none-eabi $(CPU) -fshort-enums --sysroot=$(NEWLIB)
+  endif
+  BOARD := cortex_m.c
+  LINK := arm-none-eabi-gcc $(CPU) --specs=rdimon.specs -nostartfiles -Wl,-z,noexecstack -L. -Tmps2.ld
+  RUN := qemu-system-arm -M mps2-an386 -nographic -semihosting -nic none -kernel ./
+endif
+
+# --gc-sections leaves out every part of dxkit that the program does not call.
+$(PROGRAM).$(TARGET).elf: $(PROGRAM).$(TARGET).o $(BOARD:.c=.$(TARGET).o) $(DXKIT)/lib/$(TARGET)/libdxkit.a
+	$(LINK) $(LDFLAGS) -Wl,--gc-sections $^ -o $@
+
+%.$(TARGET).o: %.c
+	$(COMPILE) $(CFLAGS) -I$(DXKIT)/include -c $< -o $@
+
+.PHONY: run
+run: $(PROGRAM).$(TARGET).elf
+	$(RUN)$<

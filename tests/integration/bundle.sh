@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# The bundle, on a machine without Rust.
+source "$(dirname "$0")/common.sh"
+
+pack() {
+  cp "$(cd "$checkout" && cargo xtask dist)" "$1"
+}
+
+without_rust() {
+  mkdir -p tools
+  for tool in make cc gcc clang as ld ld.lld rm sh uname qemu-system-arm arm-none-eabi-gcc; do
+    ln -sf "$(command -v "$tool")" tools
+  done
+  env -i "PATH=$work/tools" "$@" </dev/null
+}
+
+run_example() {
+  without_rust make --silent --always-make -C bundle/example run "$@"
+}
+
+configure() {
+  rm -rf user
+  cmake -S "$here/cmake-user" -B user "-DDXKIT=$checkout" "-DCMAKE_PREFIX_PATH=$work/bundle" \
+    "--toolchain=$here/cmake-user/cortex-m.cmake" "-DCPU_FLAGS=$1" "${@:2}"
+}
+
+each_run_packs_the_same_bytes() {
+  pack first.tar.gz
+  pack second.tar.gz
+  cmp first.tar.gz second.tar.gz
+}
+
+checksums_cover_every_file() {
+  mkdir bundle
+  tar -C bundle --strip-components=1 -xf first.tar.gz
+  cd bundle
+  sha256sum --quiet --check SHA256SUMS
+  test "$(wc -l <SHA256SUMS)" = "$(find . -type f ! -name SHA256SUMS | wc -l)"
+}
+
+make_builds_with_gcc() {
+  prints_the_study run_example CC=gcc
+  for target in thumbv6m-none-eabi thumbv7m-none-eabi thumbv7em-none-eabi thumbv7em-none-eabihf; do
+    prints_the_study run_example "TARGET=$target"
+  done
+}
+
+make_builds_with_clang() {
+  prints_the_study run_example CC=clang LDFLAGS=-fuse-ld=lld
+  for target in thumbv7em-none-eabi thumbv7em-none-eabihf; do
+    prints_the_study run_example CC=clang "TARGET=$target"
+  done
+}
+
+links_beside_a_second_rust_library() {
+  # The other library brings its own panic handler, `core` and float helpers; either may come first.
+  local target=thumbv7em-none-eabihf
+  rustc "$here/second-library/lib.rs" --edition=2024 --crate-type=staticlib -Cpanic=abort "--target=$target" -o libsecond.a
+  local ours=bundle/lib/$target/libdxkit.a
+  for archives in "$ours libsecond.a" "libsecond.a $ours"; do
+    # shellcheck disable=SC2086
+    arm-none-eabi-gcc -Wall -Wextra -Werror -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16 -Ibundle/include \
+      "$here/second-library/main.c" bundle/example/cortex_m.c $archives \
+      --specs=rdimon.specs -nostartfiles -Wl,--gc-sections,-z,noexecstack -Lbundle/example -Tmps2.ld -o both.elf
+    on_cortex_m4 both.elf
+  done
+}
+
+cmake_picks_the_archive_for_the_processor() {
+  while read -r target flags; do
+    configure "$flags" | grep -F "/lib/$target/libdxkit.a"
+  done <<'TABLE'
+thumbv6m-none-eabi -mcpu=cortex-m0plus
+thumbv6m-none-eabi -mcpu=cortex-m23
+thumbv7m-none-eabi -mcpu=cortex-m3
+thumbv8m.main-none-eabi -mcpu=cortex-m33+nodsp
+thumbv8m.main-none-eabihf -mcpu=cortex-m33 -mfloat-abi=hard
+thumbv7em-none-eabihf -mcpu=cortex-m7 -mfloat-abi=hard
+thumbv7em-none-eabi -mcpu=cortex-m4 -mfloat-abi=softfp -mfpu=fpv4-sp-d16
+TABLE
+  cmake --build user
+  prints_the_study on_cortex_m4 user/study
+}
+
+cmake_refuses_what_it_cannot_serve() {
+  refuses "no archive for this compiler's processor" configure -mcpu=cortex-r5
+  refuses "name no processor" configure ""
+  configure "" -DDXKIT_TARGET=thumbv7m-none-eabi | grep -F /lib/thumbv7m-none-eabi/libdxkit.a
+}
+
+try each_run_packs_the_same_bytes
+try checksums_cover_every_file
+try make_builds_with_gcc
+try make_builds_with_clang
+try links_beside_a_second_rust_library
+try cmake_picks_the_archive_for_the_processor
+try cmake_refuses_what_it_cannot_serve

@@ -1,0 +1,26 @@
+# A user's project. WAY picks how it gets dxkit, and DXKIT is the checkout with the program and the board.
+cmake_minimum_required(VERSION 3.18)
+project(user C)
+
+if(WAY STREQUAL "add_subdirectory")
+  add_subdirectory("${DXKIT}" dxkit)
+elseif(WAY STREQUAL "FetchContent")
+  include(FetchContent)
+  FetchContent_Declare(dxkit GIT_REPOSITORY "file://${DXKIT}" GIT_TAG HEAD)
+  FetchContent_MakeAvailable(dxkit)
+else()
+  find_package(dxkit 0.1 REQUIRED)
+endif()
+
+get_target_property(archive dxkit::dxkit IMPORTED_LOCATION)
+message(STATUS "archive: ${archive}")
+
+add_executable(study "${DXKIT}/examples/c/study.c")
+target_compile_options(study PRIVATE -Wall -Wextra -pedantic -Werror)
+target_link_libraries(study PRIVATE dxkit::dxkit)
+
+if(CMAKE_CROSSCOMPILING)
+  target_sources(study PRIVATE "${DXKIT}/boards/cortex_m.c")
+  target_link_options(study PRIVATE --specs=rdimon.specs -nostartfiles -Wl,--gc-sections
+    "-L${DXKIT}/boards" -Tmps2.ld)
+endif()

@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# What the scripts beside this one share. Each tries some ways into dxkit, from outside the checkout.
+set -euo pipefail
+
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+checkout=$(cd "$here/../.." && pwd)
+build=${CARGO_TARGET_DIR:-$checkout/target}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# Runs the function `$1`, and shows what it printed only if it fails.
+try() {
+  local status
+  set +e
+  (set -ex; "$1") >"$work/$1.log" 2>&1
+  status=$?
+  set -e
+  if ((status)); then
+    cat "$work/$1.log"
+    echo "test $1 ... FAILED"
+    exit 1
+  fi
+  echo "test $1 ... ok"
+}
+
+# Commits the checkout's files, as they are now, to a repository at $work/dxkit.
+publish() {
+  git init -q dxkit
+  git -C "$checkout" ls-files -z --cached --others --exclude-standard | tar -C "$checkout" --null -T - -c | tar -C dxkit -xm
+  git -C dxkit add --all
+  git -C dxkit -c user.name=dxkit -c user.email= commit -qm "The checkout"
+}
+
+# Runs a command that must fail, with `$1` in its message.
+refuses() {
+  local message
+  if message=$("${@:2}" 2>&1); then
+    echo "this should have failed: ${*:2}"
+    return 1
+  fi
+  # CMake wraps its messages.
+  tr -s ' \n' ' ' <<<"$message" | grep -F "$1"
+}
+
+on_cortex_m4() {
+  timeout 60 qemu-system-arm -M mps2-an386 -nographic -semihosting -nic none -kernel "$1" </dev/null
+}
+
+# Runs a build of examples/c/study.c, and checks what it prints.
+prints_the_study() {
+  "$@" | diff - "$here/study.txt"
+}
