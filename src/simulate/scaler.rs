@@ -1,0 +1,266 @@
+//! Min-max and standard scalers, fitted from a stream of rows.
+//!
+//! Means and spreads follow Welford's update, and merge by Chan's. Both work on the distance from
+//! the feature's first value, so a large offset, such as a timestamp's, costs no digits.
+
+use crate::choice::choice;
+use crate::{Batch, Error, Result};
+
+/// The largest size of a value: 2^64 squares of twice this still have a finite sum.
+pub(crate) const LARGEST_VALUE: f64 = 1e140;
+/// The squares of a range below this underflow.
+const SMALLEST_RANGE: f64 = 1e-140;
+
+/// How a feature is scaled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
+pub enum Scale {
+    /// The lowest value becomes 0, and the highest 1.
+    MinMax = 1,
+    /// Mean 0 and standard deviation 1, with divisor n, as scikit-learn's StandardScaler.
+    Standard = 2,
+    /// The same with divisor n - 1, as R's scale().
+    SampleStandard = 3,
+}
+choice!(Scale: MinMax, Standard, SampleStandard);
+
+/// One feature's scaling: (value - centre) / divisor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct Scaling {
+    /// The minimum, or the mean.
+    pub centre: f64,
+    /// The range, or the standard deviation. A feature that never varied gets 1.
+    pub divisor: f64,
+}
+
+impl Scaling {
+    /// The scaled value. One outside the fitted range is not clipped.
+    ///
+    /// # Errors
+    /// [`Error::NotFinite`], or [`Error::NumericRange`] if the result overflows.
+    pub fn apply(&self, value: f64) -> Result<f64> {
+        let scaled = (value - self.centre) / self.divisor;
+        if scaled.is_finite() { Ok(scaled) } else { Err(refusal(value)) }
+    }
+}
+
+/// What a scaler keeps of one feature. The fields are private.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct Moments {
+    pub(crate) min: f64,
+    pub(crate) max: f64,
+    pub(crate) origin: f64,
+    // The mean, less the origin.
+    pub(crate) offset: f64,
+    // The sum of squared distances from the mean.
+    pub(crate) squares: f64,
+}
+
+impl Moments {
+    /// Storage for one feature.
+    pub const EMPTY: Self = Self::of(0.0);
+
+    const fn of(value: f64) -> Self {
+        Self { min: value, max: value, origin: value, offset: 0.0, squares: 0.0 }
+    }
+
+    /// Takes in `other`, which is `share` of the joined rows. `weight` is n m / (n + m).
+    #[inline]
+    fn join(&mut self, other: &Self, share: f64, weight: f64) {
+        let gap = (other.origin - self.origin) - self.offset + other.offset;
+        self.offset += gap * share;
+        self.squares += other.squares + gap * gap * weight;
+        self.min = if other.min < self.min { other.min } else { self.min };
+        self.max = if other.max > self.max { other.max } else { self.max };
+    }
+}
+
+/// A scaler's counters.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(crate) struct Tally {
+    pub rows: u64,
+    pub refused: u64,
+    pub tag: u32,
+}
+
+/// Learns each feature's range, mean and spread from a stream of rows.
+///
+/// The storage holds one [`Moments`] for each feature: an array, a slice or a vector.
+///
+/// ```
+/// use dxkit::simulate::{Moments, Scale, Scaler};
+///
+/// let mut scaler = Scaler::new(0, [Moments::EMPTY; 2]);
+/// scaler.record(&[1.0, 10.0])?;
+/// scaler.record(&[3.0, 50.0])?;
+/// assert_eq!(scaler.scaling(Scale::Standard, 0)?.apply(4.0)?, 2.0);
+/// assert_eq!(scaler.scaling(Scale::MinMax, 1)?.apply(20.0)?, 0.25);
+/// # Ok::<(), dxkit::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Scaler<S> {
+    pub(crate) tally: Tally,
+    pub(crate) storage: S,
+}
+
+impl<S> Scaler<S> {
+    /// An empty scaler, whatever `storage` holds. Only scalers with equal tags merge.
+    pub const fn new(tag: u32, storage: S) -> Self {
+        Self { tally: Tally { rows: 0, refused: 0, tag }, storage }
+    }
+
+    /// How many rows were recorded.
+    pub const fn rows(&self) -> u64 {
+        self.tally.rows
+    }
+
+    /// How many rows were refused. It stops at `u64::MAX`.
+    pub const fn refused(&self) -> u64 {
+        self.tally.refused
+    }
+
+    /// The tag that the scaler was made or loaded with.
+    pub const fn tag(&self) -> u32 {
+        self.tally.tag
+    }
+
+    /// Forgets every row and refusal, and keeps the tag.
+    pub const fn reset(&mut self) {
+        (self.tally.rows, self.tally.refused) = (0, 0);
+    }
+}
+
+impl<S: AsRef<[Moments]>> Scaler<S> {
+    /// How many values a row has.
+    pub fn features(&self) -> usize {
+        self.storage.as_ref().len()
+    }
+
+    /// The scaling of the feature at position `feature`, from the rows so far.
+    ///
+    /// # Errors
+    /// [`Error::Length`] if there is no such feature; [`Error::Empty`] with no rows;
+    /// [`Error::Undefined`] for [`Scale::SampleStandard`] of one row; [`Error::NumericRange`] for the
+    /// deviation of values that differ by less than 1e-140.
+    pub fn scaling(&self, scale: Scale, feature: usize) -> Result<Scaling> {
+        self.tally.scaling(self.storage.as_ref().get(feature).ok_or(Error::Length)?, scale)
+    }
+}
+
+impl<S: AsMut<[Moments]>> Scaler<S> {
+    /// Records one row of `f32` or `f64` values. A row with a bad value is refused whole, and counted.
+    ///
+    /// # Errors
+    /// [`Error::Length`] unless there is a value for each feature; [`Error::NotFinite`];
+    /// [`Error::NumericRange`] beyond 1e140; [`Error::CounterFull`].
+    pub fn record<T: Copy + Into<f64>>(&mut self, row: &[T]) -> Result<()> {
+        self.tally.record(self.storage.as_mut(), row)
+    }
+
+    /// Records rows that lie one after another in `values`.
+    ///
+    /// # Errors
+    /// [`Error::Length`] unless `values` holds whole rows.
+    pub fn record_batch<T: Copy + Into<f64>>(&mut self, values: &[T]) -> Result<Batch> {
+        let features = self.storage.as_mut();
+        if values.len().checked_rem(features.len()) != Some(0) {
+            return Err(Error::Length);
+        }
+        let mut batch = Batch::COMPLETE;
+        for (position, row) in values.chunks(features.len()).enumerate() {
+            if self.tally.record(features, row).is_err() {
+                batch.refuse(position);
+            }
+        }
+        Ok(batch)
+    }
+
+    /// Adds the rows of `other`. Ranges merge exactly; means and deviations to within rounding.
+    ///
+    /// # Errors
+    /// [`Error::Incompatible`] if the tags or the numbers of features differ; [`Error::CounterFull`].
+    pub fn merge(&mut self, other: &Scaler<impl AsRef<[Moments]>>) -> Result<()> {
+        self.tally.merge(self.storage.as_mut(), &other.tally, other.storage.as_ref())
+    }
+}
+
+impl Tally {
+    fn record<T: Copy + Into<f64>>(&mut self, features: &mut [Moments], row: &[T]) -> Result<()> {
+        if features.len() != row.len() {
+            return Err(Error::Length);
+        }
+        let values = row.iter().map(|&value| value.into());
+        let before = self.rows;
+        let fault = values.clone().find(|&value| !is_recordable(value)).map(refusal);
+        let [share, weight] = fault.map_or_else(|| self.add(1), Err).inspect_err(|_| {
+            self.refused = self.refused.saturating_add(1);
+        })?;
+        for (feature, value) in features.iter_mut().zip(values) {
+            if before == 0 {
+                *feature = Moments::of(value);
+            } else {
+                feature.join(&Moments::of(value), share, weight);
+            }
+        }
+        Ok(())
+    }
+
+    fn merge(&mut self, features: &mut [Moments], other: &Self, others: &[Moments]) -> Result<()> {
+        if self.tag != other.tag || features.len() != others.len() {
+            return Err(Error::Incompatible);
+        }
+        if other.rows != 0 {
+            let before = self.rows;
+            let [share, weight] = self.add(other.rows)?;
+            for (feature, other) in features.iter_mut().zip(others) {
+                if before == 0 {
+                    *feature = *other;
+                } else {
+                    feature.join(other, share, weight);
+                }
+            }
+        }
+        self.refused = self.refused.saturating_add(other.refused);
+        Ok(())
+    }
+
+    /// Counts more rows, and returns their share and weight for [`Moments::join`].
+    fn add(&mut self, rows: u64) -> Result<[f64; 2]> {
+        let before = self.rows;
+        self.rows = before.checked_add(rows).ok_or(Error::CounterFull)?;
+        let share = rows as f64 / self.rows as f64;
+        Ok([share, before as f64 * share])
+    }
+
+    fn scaling(&self, feature: &Moments, scale: Scale) -> Result<Scaling> {
+        let freedom = self.rows.saturating_sub(u64::from(scale == Scale::SampleStandard));
+        let range = feature.max - feature.min;
+        if freedom == 0 {
+            Err(if self.rows == 0 { Error::Empty } else { Error::Undefined })
+        } else if range == 0.0 {
+            Ok(Scaling { centre: feature.min, divisor: 1.0 })
+        } else if scale == Scale::MinMax {
+            Ok(Scaling { centre: feature.min, divisor: range })
+        } else if range < SMALLEST_RANGE {
+            Err(Error::NumericRange)
+        } else {
+            let divisor = libm::sqrt(feature.squares / freedom as f64);
+            Ok(Scaling { centre: feature.origin + feature.offset, divisor })
+        }
+    }
+}
+
+pub(crate) fn is_recordable(value: f64) -> bool {
+    value.abs().to_bits() <= LARGEST_VALUE.to_bits()
+}
+
+fn refusal(value: f64) -> Error {
+    if value.is_finite() { Error::NumericRange } else { Error::NotFinite }
+}

@@ -1,0 +1,114 @@
+//! A condition that is defined by a limit on a continuous value.
+//!
+//! The true value and its measurement are bivariate normal, so each cell of the table is a corner
+//! of that distribution. By Plackett's identity, a corner's derivative in the correlation is the
+//! density at its tip. Integrating from correlation 0 for the right calls, and from 1 for the wrong
+//! ones, makes every term positive, so that the smallest cells keep their digits.
+
+use super::Normal;
+use super::expected::Class;
+use super::random::{LARGEST_SETTING, check_setting};
+use crate::stats::{normal_density, normal_tail, sigmoid};
+use crate::{Error, Result};
+use core::f64::consts::{FRAC_1_PI, SQRT_2};
+use libm::{exp, sqrt};
+
+/// The limit's furthest distance from the mean, in deviations: a prevalence of 3e-89.
+const FURTHEST_LIMIT: f64 = 20.0;
+
+/// The spectrum effect. A subject has the condition if a true value is above a limit, and the test
+/// measures that value with noise. As the mean moves, so does the mix of borderline and clear
+/// cases, and with it sensitivity, specificity and the likelihood ratios.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct Spectrum {
+    /// The true values in the population.
+    pub values: Normal,
+    /// True values above this are the condition. It must be within 20 deviations of their mean.
+    pub limit: f64,
+    /// The standard deviation of the test's error, from 0 to 1e30.
+    pub noise_sd: f64,
+}
+
+impl Spectrum {
+    pub(super) fn check(&self) -> Result<()> {
+        self.values.check()?;
+        check_setting(self.limit, -LARGEST_SETTING)?;
+        check_setting(self.noise_sd, 0.0)?;
+        let is_near = self.values.deviations(self.limit).abs() <= FURTHEST_LIMIT;
+        if is_near { Ok(()) } else { Err(Error::InvalidArgument) }
+    }
+
+    /// The negatives, then the positives.
+    pub(super) fn classes(&self, threshold: f64) -> [Class; 2] {
+        let noise = self.noise_sd / self.values.sd;
+        let measured_sd = sqrt(1.0 + noise * noise);
+        let limit = self.values.deviations(self.limit);
+        let threshold = self.values.deviations(threshold) / measured_sd;
+
+        // The variable is t = tan(angle / 2), where the correlation is cos(angle).
+        let density = |t: f64| {
+            let (across, along, stretch) = ((limit - threshold) / t, limit + threshold, 1.0 + t * t);
+            FRAC_1_PI * exp(-0.125 * stretch * (across * across + along * along)) / stretch
+        };
+        let actual = noise / (1.0 + measured_sd);
+        let (lost, gained) = (integral(&density, 0.0, actual), integral(&density, actual, 1.0));
+
+        // The negatives are the mirror image of the positives.
+        let [(negatives, [cleared, alarms]), (positives, [found, missed])] =
+            [-1.0, 1.0].map(|side| above_limit(side * limit, side * threshold, gained, lost));
+        let swapped = swapped_pairs(limit.abs(), noise) / (negatives * positives);
+        [
+            Class { share: negatives, sides: [cleared, alarms], wins: swapped },
+            Class { share: positives, sides: [missed, found], wins: 1.0 - swapped },
+        ]
+    }
+}
+
+/// The share above `limit`, and the chances that one of them is measured above `threshold`, and below.
+#[inline(never)]
+fn above_limit(limit: f64, threshold: f64, gained: f64, lost: f64) -> (f64, [f64; 2]) {
+    let share = normal_tail(limit);
+    let above = share * normal_tail(threshold) + gained;
+    let below = lost + if limit < threshold { normal_between(limit, threshold) } else { 0.0 };
+    (share, [above / (above + below), below / (above + below)])
+}
+
+/// P(lower < Z < upper), from the side on which the tails are small.
+#[inline(never)]
+fn normal_between(lower: f64, upper: f64) -> f64 {
+    let (near, far) = if lower + upper > 0.0 { (lower, upper) } else { (-upper, -lower) };
+    (normal_tail(near) - normal_tail(far)).abs()
+}
+
+/// The chance that the first of two subjects is positive, the second negative, and the noise swaps
+/// their order. Their sum and their gap, each over sqrt 2, are independent standard normals.
+fn swapped_pairs(limit: f64, noise: f64) -> f64 {
+    let centre = SQRT_2 * limit;
+    let density = |gap: f64| {
+        normal_density(gap) * normal_between(centre - gap, centre + gap) * normal_tail(gap / noise)
+    };
+    // The density is about normal, with this deviation, around `centre * width^2`.
+    let width = noise / sqrt(1.0 + 2.0 * noise * noise);
+    integral(&density, 0.0, width * (centre * width + 13.0))
+}
+
+/// Takahasi and Mori's tanh-sinh rule, on 449 fixed points that crowd towards both ends.
+#[inline(never)]
+fn integral(function: &dyn Fn(f64) -> f64, from: f64, to: f64) -> f64 {
+    const STEP: f64 = 1.0 / 64.0;
+    const STEP_FACTOR: f64 = 1.015_747_708_586_685_7; // exp(STEP)
+    const FIRST: f64 = 0.030_197_383_422_318_5; // exp(-224 STEP)
+    let (mut sum, mut rising) = (0.0, FIRST);
+    for _ in 0..449 {
+        let falling = 1.0 / rising;
+        let share = sigmoid(1.25 * (rising - falling));
+        let point = from + (to - from) * share;
+        if point > from {
+            sum += function(point) * share * (1.0 - share) * (rising + falling);
+        }
+        rising *= STEP_FACTOR;
+    }
+    sum * (1.25 * STEP) * (to - from)
+}
