@@ -136,6 +136,20 @@ typedef uint8_t dxk_call;
 /** The score is in the cut-off's equivocal band. */
 #define DXK_CALL_EQUIVOCAL 6
 
+/** What to add to the cells before taking the likelihood ratios and the odds ratio. */
+typedef uint8_t dxk_correction;
+/** Nothing. A zero cell can then make a ratio 0 or infinite, without an interval. */
+#define DXK_CORRECTION_NONE 0
+/** 0.5 on all four cells, whether or not one is 0. The three ratios say so in their method. */
+#define DXK_CORRECTION_ADD_HALF 1
+
+/** Which confidence interval a proportion gets. */
+typedef uint8_t dxk_interval;
+/** Wilson's score interval, without a correction for continuity. The usual choice. */
+#define DXK_INTERVAL_WILSON 1
+/** Clopper and Pearson's interval, which is wider and never covers less than its level. */
+#define DXK_INTERVAL_EXACT 2
+
 /** What a snapshot holds. */
 typedef uint8_t dxk_kind;
 /** A 2x2 table. */
@@ -187,6 +201,8 @@ typedef uint8_t dxk_method;
 #define DXK_METHOD_PROFILE 10
 /** Profile of Firth's penalised likelihood. */
 #define DXK_METHOD_PENALISED_PROFILE 11
+/** Normal on the log scale, with 0.5 added to every cell, for the figure too. */
+#define DXK_METHOD_CORRECTED_LOG 12
 
 /** Which scores a cut-off calls positive. */
 typedef uint8_t dxk_rule;
@@ -198,6 +214,57 @@ typedef uint8_t dxk_rule;
 #define DXK_RULE_AT_MOST 3
 /** score < threshold. */
 #define DXK_RULE_BELOW 4
+
+/** A statistic of a 2x2 table. Equivocal and invalid results take part only where it says so. */
+typedef uint8_t dxk_statistic;
+/** TP / (TP + FN). */
+#define DXK_STATISTIC_SENSITIVITY 1
+/** TN / (TN + FP). */
+#define DXK_STATISTIC_SPECIFICITY 2
+/** Positive predictive value at the table's own prevalence: TP / (TP + FP). */
+#define DXK_STATISTIC_PPV 3
+/** Negative predictive value at the table's own prevalence: TN / (TN + FN). */
+#define DXK_STATISTIC_NPV 4
+/** (TP + TN) / N, where N = TP + FP + FN + TN. */
+#define DXK_STATISTIC_ACCURACY 5
+/** (TP + FN) / N. */
+#define DXK_STATISTIC_PREVALENCE 6
+/** TP / N. */
+#define DXK_STATISTIC_DETECTION_RATE 7
+/** (TP + FP) / N. */
+#define DXK_STATISTIC_DETECTION_PREVALENCE 8
+/** Positive percent agreement, from 0 to 1: the name for sensitivity where the comparator is not the truth. */
+#define DXK_STATISTIC_POSITIVE_AGREEMENT 9
+/** Negative percent agreement, from 0 to 1: likewise, for specificity. */
+#define DXK_STATISTIC_NEGATIVE_AGREEMENT 10
+/** The share of all results that are equivocal. */
+#define DXK_STATISTIC_EQUIVOCAL_RATE 11
+/** The share of all results that are invalid. */
+#define DXK_STATISTIC_INVALID_RATE 12
+/** The share of all results that are equivocal or invalid. */
+#define DXK_STATISTIC_INDETERMINATE_RATE 13
+/** Sensitivity with equivocal and invalid results counted as wrong. */
+#define DXK_STATISTIC_WORST_CASE_SENSITIVITY 14
+/** Specificity with equivocal and invalid results counted as wrong. */
+#define DXK_STATISTIC_WORST_CASE_SPECIFICITY 15
+/** Likelihood ratio of a positive call: sensitivity / (1 - specificity). It may be infinite. */
+#define DXK_STATISTIC_LR_POSITIVE 16
+/** Likelihood ratio of a negative call: (1 - sensitivity) / specificity. It may be infinite. */
+#define DXK_STATISTIC_LR_NEGATIVE 17
+/** Diagnostic odds ratio: (TP x TN) / (FP x FN). It may be infinite. */
+#define DXK_STATISTIC_ODDS_RATIO 18
+/** (Sensitivity + specificity) / 2. */
+#define DXK_STATISTIC_BALANCED_ACCURACY 19
+/** Youden's J: sensitivity + specificity - 1. */
+#define DXK_STATISTIC_YOUDEN 20
+/** 2 TP / (2 TP + FP + FN). */
+#define DXK_STATISTIC_F1 21
+/** Cohen's kappa. */
+#define DXK_STATISTIC_KAPPA 22
+/** Matthews' correlation coefficient. */
+#define DXK_STATISTIC_MCC 23
+/** The accuracy of always calling the larger class. */
+#define DXK_STATISTIC_NO_INFORMATION_RATE 24
 
 /** A subject's true class, by the reference standard. */
 typedef uint8_t dxk_truth;
@@ -265,17 +332,6 @@ typedef struct {
   uint64_t invalid_negatives;
 } dxk_counts;
 
-/**
- * The values that a measurement may take, both ends included. As a model's valid range, an end
- * may be infinite. For quantising, `min` becomes the code -32768 and `max` becomes 32767.
- */
-typedef struct {
-  /** The lowest valid value. */
-  float min;
-  /** The highest valid value. */
-  float max;
-} dxk_range;
-
 /** A figure with its two-sided confidence interval. */
 typedef struct {
   /** The figure: NaN where it is 0/0, and infinite where it is x/0. */
@@ -289,6 +345,94 @@ typedef struct {
   /** False where the figure is undefined. */
   bool defined;
 } dxk_estimate;
+
+/**
+ * Every statistic of a 2x2 table. One that is 0/0 is marked undefined, and the others stand.
+ *
+ * The proportions and the three ratios have intervals; the fields after them have none. Equivocal
+ * and invalid results take part only where a field says so.
+ */
+typedef struct {
+  /** TP / (TP + FN). */
+  dxk_estimate sensitivity;
+  /** TN / (TN + FP). */
+  dxk_estimate specificity;
+  /** Positive predictive value at the table's own prevalence: TP / (TP + FP). */
+  dxk_estimate ppv;
+  /** Negative predictive value at the table's own prevalence: TN / (TN + FN). */
+  dxk_estimate npv;
+  /** (TP + TN) / N, where N = TP + FP + FN + TN. */
+  dxk_estimate accuracy;
+  /** (TP + FN) / N. */
+  dxk_estimate prevalence;
+  /** TP / N. */
+  dxk_estimate detection_rate;
+  /** (TP + FP) / N. */
+  dxk_estimate detection_prevalence;
+  /** Positive percent agreement, from 0 to 1: the name for sensitivity where the comparator is not the truth. */
+  dxk_estimate positive_agreement;
+  /** Negative percent agreement, from 0 to 1: likewise, for specificity. */
+  dxk_estimate negative_agreement;
+  /** The share of all results that are equivocal. */
+  dxk_estimate equivocal_rate;
+  /** The share of all results that are invalid. */
+  dxk_estimate invalid_rate;
+  /** The share of all results that are equivocal or invalid. */
+  dxk_estimate indeterminate_rate;
+  /** Sensitivity with equivocal and invalid results counted as wrong. */
+  dxk_estimate worst_case_sensitivity;
+  /** Specificity with equivocal and invalid results counted as wrong. */
+  dxk_estimate worst_case_specificity;
+  /** Likelihood ratio of a positive call: sensitivity / (1 - specificity). It may be infinite. */
+  dxk_estimate lr_positive;
+  /** Likelihood ratio of a negative call: (1 - sensitivity) / specificity. It may be infinite. */
+  dxk_estimate lr_negative;
+  /** Diagnostic odds ratio: (TP x TN) / (FP x FN). It may be infinite. */
+  dxk_estimate odds_ratio;
+  /** (Sensitivity + specificity) / 2. */
+  dxk_estimate balanced_accuracy;
+  /** Youden's J: sensitivity + specificity - 1. */
+  dxk_estimate youden;
+  /** 2 TP / (2 TP + FP + FN). */
+  dxk_estimate f1;
+  /** Cohen's kappa. */
+  dxk_estimate kappa;
+  /** Matthews' correlation coefficient. */
+  dxk_estimate mcc;
+  /** The accuracy of always calling the larger class. */
+  dxk_estimate no_information_rate;
+  /** The p value of the exact one-sided test that accuracy is above the no-information rate. */
+  dxk_estimate no_information_p;
+  /** The p value of McNemar's test that FP and FN are as likely, corrected for continuity. */
+  dxk_estimate mcnemar_corrected_p;
+} dxk_confusion_summary;
+
+/** A test's predictive values and expected counts at a given prevalence. */
+typedef struct {
+  /** The probability of the condition after a positive call. */
+  dxk_estimate ppv;
+  /** The probability of its absence after a negative call. */
+  dxk_estimate npv;
+  /** Subjects expected to have the condition and be called positive. */
+  double true_positives;
+  /** Subjects expected not to have it and be called positive. */
+  double false_positives;
+  /** Subjects expected to have it and be called negative. */
+  double false_negatives;
+  /** Subjects expected not to have it and be called negative. */
+  double true_negatives;
+} dxk_projection;
+
+/**
+ * The values that a measurement may take, both ends included. As a model's valid range, an end
+ * may be infinite. For quantising, `min` becomes the code -32768 and `max` becomes 32767.
+ */
+typedef struct {
+  /** The lowest valid value. */
+  float min;
+  /** The highest valid value. */
+  float max;
+} dxk_range;
 
 #ifdef __cplusplus
 extern "C" {
@@ -459,43 +603,67 @@ dxk_status dxk_confusion_save(const dxk_confusion *table,
 DXK_MUST_USE dxk_status dxk_confusion_load(dxk_confusion *table, const uint8_t *bytes, size_t bytes_len);
 
 /**
- * TP / (TP + FN). Fails with DXK_ERR_UNDEFINED if no subject has the condition.
- * Equivocal and invalid results take no part in this or the next eight statistics.
+ * TP / (TP + FN), with Wilson's interval at `level`, such as 0.95. It links far less than the summary.
+ * Fails with DXK_ERR_INVALID_LEVEL, or with DXK_ERR_UNDEFINED if TP + FN is 0.
  */
-DXK_MUST_USE dxk_status dxk_confusion_sensitivity(const dxk_confusion *table, double *out);
+DXK_MUST_USE
+dxk_status dxk_confusion_sensitivity(const dxk_confusion *table,
+                                     double level,
+                                     dxk_estimate *out);
 
-/** TN / (TN + FP). Fails with DXK_ERR_UNDEFINED if every subject has the condition. */
-DXK_MUST_USE dxk_status dxk_confusion_specificity(const dxk_confusion *table, double *out);
+/** As dxk_confusion_sensitivity, for TN / (TN + FP). */
+DXK_MUST_USE
+dxk_status dxk_confusion_specificity(const dxk_confusion *table,
+                                     double level,
+                                     dxk_estimate *out);
 
-/** Positive predictive value: TP / (TP + FP). Fails with DXK_ERR_UNDEFINED with no positive calls. */
-DXK_MUST_USE dxk_status dxk_confusion_ppv(const dxk_confusion *table, double *out);
-
-/** Negative predictive value: TN / (TN + FN). Fails with DXK_ERR_UNDEFINED with no negative calls. */
-DXK_MUST_USE dxk_status dxk_confusion_npv(const dxk_confusion *table, double *out);
-
-/** (TP + TN) / (TP + FP + FN + TN). Fails with DXK_ERR_UNDEFINED if all four are 0. */
-DXK_MUST_USE dxk_status dxk_confusion_accuracy(const dxk_confusion *table, double *out);
-
-/** (TP + FN) / (TP + FP + FN + TN). Fails with DXK_ERR_UNDEFINED if all four are 0. */
-DXK_MUST_USE dxk_status dxk_confusion_prevalence(const dxk_confusion *table, double *out);
+/** One statistic, without an interval. x/0 is infinite, and 0/0 fails with DXK_ERR_UNDEFINED. */
+DXK_MUST_USE
+dxk_status dxk_confusion_statistic(const dxk_confusion *table,
+                                   dxk_statistic statistic,
+                                   double *out);
 
 /**
- * Likelihood ratio of a positive call: sensitivity / (1 - specificity). It may be infinite.
- * Fails with DXK_ERR_UNDEFINED without both classes, or with no positive calls.
+ * Every statistic, with intervals at `level`. The usual choices are 0.95, DXK_INTERVAL_WILSON and
+ * DXK_CORRECTION_NONE. Fails with DXK_ERR_INVALID_LEVEL, DXK_ERR_INVALID_CHOICE or DXK_ERR_EMPTY.
  */
-DXK_MUST_USE dxk_status dxk_confusion_lr_positive(const dxk_confusion *table, double *out);
+DXK_MUST_USE
+dxk_status dxk_confusion_summary(const dxk_confusion *table,
+                                 double level,
+                                 dxk_interval interval,
+                                 dxk_correction correction,
+                                 dxk_confusion_summary *out);
 
 /**
- * Likelihood ratio of a negative call: (1 - sensitivity) / specificity. It may be infinite.
- * Fails with DXK_ERR_UNDEFINED without both classes, or with no negative calls.
+ * What the table's sensitivity and specificity would give in `subjects` people at `prevalence`. The
+ * intervals are Mercaldo's or, if one of the four cells is 0, come from the exact limits of the two.
+ * Fails with DXK_ERR_INVALID_PROBABILITY, DXK_ERR_INVALID_LEVEL, DXK_ERR_EMPTY, or with
+ * DXK_ERR_UNDEFINED without both classes.
  */
-DXK_MUST_USE dxk_status dxk_confusion_lr_negative(const dxk_confusion *table, double *out);
+DXK_MUST_USE
+dxk_status dxk_confusion_project(const dxk_confusion *table,
+                                 double prevalence,
+                                 uint64_t subjects,
+                                 double level,
+                                 dxk_projection *out);
 
 /**
- * Diagnostic odds ratio: (TP x TN) / (FP x FN). It may be infinite.
- * Fails with DXK_ERR_UNDEFINED if both products are 0.
+ * As dxk_confusion_project, from rates that are taken as known, so without intervals.
+ * Fails with DXK_ERR_INVALID_PROBABILITY.
  */
-DXK_MUST_USE dxk_status dxk_confusion_odds_ratio(const dxk_confusion *table, double *out);
+DXK_MUST_USE
+dxk_status dxk_projection_from_rates(double sensitivity,
+                                     double specificity,
+                                     double prevalence,
+                                     uint64_t subjects,
+                                     dxk_projection *out);
+
+/**
+ * The probability of the condition after a result with this likelihood ratio, which may be infinite.
+ * Fails with DXK_ERR_INVALID_PROBABILITY; with DXK_ERR_INVALID_ARGUMENT if the ratio is negative or
+ * NaN; and with DXK_ERR_UNDEFINED if one rules out what the other makes certain.
+ */
+DXK_MUST_USE dxk_status dxk_post_test_probability(double pre_test, double likelihood_ratio, double *out);
 
 /**
  * Turns `count` measurements into the codes that an `_i16` model takes, each by its own range.

@@ -26,6 +26,25 @@ impl Batch {
         if self.refused == 0 { Ok(()) } else { Err(Error::Partial) }
     }
 
+    /// Hands each sample and its truth to `record`, and notes those that it refuses.
+    #[inline(always)]
+    pub(crate) fn record_each<T: Copy>(
+        samples: &[T],
+        truths: &[u8],
+        mut record: impl FnMut(T, u8) -> Result<()>,
+    ) -> Result<Self> {
+        if samples.len() != truths.len() {
+            return Err(Error::Length);
+        }
+        let mut batch = Self::COMPLETE;
+        for (position, (&sample, &truth)) in samples.iter().zip(truths).enumerate() {
+            if record(sample, truth).is_err() {
+                batch.refuse(position);
+            }
+        }
+        Ok(batch)
+    }
+
     /// Counts the sample at `position` as refused. Positions must come in order.
     pub(crate) fn refuse(&mut self, position: usize) {
         if self.refused == 0 {

@@ -23,6 +23,7 @@ mod batch;
 mod choice;
 mod cutoff;
 mod error;
+mod ledger;
 mod outcome;
 mod wire;
 

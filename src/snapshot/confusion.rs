@@ -2,7 +2,7 @@
 
 use super::envelope::{Kind, ReadPayload, WritePayload};
 use crate::Result;
-use crate::confusion::Confusion;
+use crate::confusion::{Confusion, Multiclass, multiclass_shape};
 use crate::wire::{Reader, Writer};
 
 impl WritePayload for Confusion {
@@ -23,5 +23,24 @@ impl ReadPayload for Confusion {
         reader.finish()?;
         *self = table;
         Ok(())
+    }
+}
+
+impl<S: AsRef<[u64]>> WritePayload for Multiclass<S> {
+    const KIND: Kind = Kind::Multiclass;
+
+    fn write_payload(&self, writer: &mut Writer<'_>) {
+        self.0.write_payload(writer);
+    }
+}
+
+impl<S: AsRef<[u64]> + AsMut<[u64]>> ReadPayload for Multiclass<S> {
+    fn read_payload(&mut self, reader: Reader<'_>) -> Result<()> {
+        self.0.read_payload(reader, |classes, reader| {
+            let shape = multiclass_shape(classes as usize)?;
+            let total =
+                (0..shape.words).try_fold(0_u64, |total, _| total.checked_add(reader.take().ok()?))?;
+            Some((shape, total))
+        })
     }
 }

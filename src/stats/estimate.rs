@@ -63,6 +63,8 @@ pub enum Method {
     Profile = 10,
     /// Profile of Firth's penalised likelihood.
     PenalisedProfile = 11,
+    /// Normal on the log scale, with 0.5 added to every cell, for the figure too.
+    CorrectedLog = 12,
 }
 
 /// A figure with its two-sided confidence interval.

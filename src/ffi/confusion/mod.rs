@@ -2,4 +2,4 @@
 
 mod table;
 
-mod rates;
+mod statistics;

@@ -1,0 +1,71 @@
+//! Where a calibration accumulator keeps what, in its storage and in its snapshot.
+//!
+//! First come the bins' upper edges, as the bits of doubles; then the losses; then the bins. A sum
+//! of real numbers is in fixed point, with one word of fraction below its whole words.
+
+use crate::ledger::Shape;
+use crate::wire::Reader;
+
+/// The most bins that a reliability table can have.
+pub const MAX_BINS: usize = 10_000;
+
+/// The sum of squared errors (2 words), the sum of finite log losses (3), and the count of infinite ones.
+pub(super) type Losses = [u64; 6];
+
+/// The count of samples, the count of positives, and the sum of probabilities (2 words).
+pub(super) type Bin = [u64; 4];
+
+const LOSS_WORDS: usize = size_of::<Losses>() / 8;
+const WORDS_PER_BIN: usize = 1 + size_of::<Bin>() / 8;
+
+/// The words of storage for `bins` bins.
+pub const fn words(bins: usize) -> usize {
+    bins.saturating_mul(WORDS_PER_BIN).saturating_add(LOSS_WORDS)
+}
+
+/// The most bins that fit in `words` words.
+pub(super) const fn bins_in(words: usize) -> usize {
+    words.saturating_sub(LOSS_WORDS) / WORDS_PER_BIN
+}
+
+pub(super) const fn shape(bins: usize) -> Option<Shape> {
+    if bins == 0 || bins > MAX_BINS {
+        return None;
+    }
+    Some(Shape { size: bins as u32, settings: bins as u32, words: words(bins) as u32 })
+}
+
+/// The upper edge of one of `bins` bins of equal width.
+pub(super) const fn even_edge(bin: u32, bins: u32) -> u64 {
+    ((bin + 1) as f64 / bins as f64).to_bits()
+}
+
+/// Whether the edges rise strictly from above 0 to exactly 1. Positive doubles sort as their bits
+/// do, and NaN and negative ones sort above 1.
+pub(super) fn edges_are_valid(edges: impl Iterator<Item = u64>) -> bool {
+    let mut last = 0;
+    edges.into_iter().all(|edge| core::mem::replace(&mut last, edge) < edge) && last == 1.0_f64.to_bits()
+}
+
+/// Takes a snapshot's words, and returns their shape and total unless no samples could give them.
+pub(crate) fn examine(bins: u32, reader: &mut Reader<'_>) -> Option<(Shape, u64)> {
+    let shape = shape(bins as usize)?;
+    edges_are_valid((0..bins).map(|_| reader.take().unwrap_or(0))).then_some(())?;
+    let at_most = |fraction: u64, whole: u64, count: u64| (whole, fraction) <= (count, 0);
+
+    let mut losses = Losses::default();
+    reader.take_all(&mut losses).ok()?;
+    let mut total = 0_u64;
+    for _ in 0..bins {
+        let mut bin = Bin::default();
+        reader.take_all(&mut bin).ok()?;
+        let [count, positives, fraction, whole] = bin;
+        (positives <= count && at_most(fraction, whole, count)).then_some(())?;
+        total = total.checked_add(count)?;
+    }
+    let [fraction, whole, low, middle, high, infinite] = losses;
+    let finite = total.checked_sub(infinite)?;
+    // An infinite log loss comes with a squared error of 1, and a finite one is below 2^64.
+    (infinite <= whole && at_most(fraction, whole, total) && at_most(low | middle, high, finite))
+        .then_some((shape, total))
+}

@@ -1,0 +1,89 @@
+//! What one prediction adds to a calibration accumulator.
+
+use super::layout::{Bin, Losses};
+use crate::choice::choice;
+use crate::stats::{check_probability, log_sigmoid, sigmoid};
+use crate::{Error, Result, Truth};
+
+/// How a predicted risk is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
+pub enum RiskScale {
+    /// The probability that the condition is present, from 0 to 1.
+    Probability = 1,
+    /// The logit of that probability. It keeps the log loss finite where a probability rounds to 0 or 1.
+    Logit = 2,
+}
+choice!(RiskScale: Probability, Logit);
+
+/// A type of predicted risk: `f32` or `f64`.
+pub trait Risk: sealed::Risk {}
+impl<R: sealed::Risk> Risk for R {}
+
+mod sealed {
+    pub trait Risk: Copy + Into<f64> {
+        /// Half of this type's last place, in last places of an `f64`.
+        const HALF_STEP: u32;
+    }
+
+    impl Risk for f32 {
+        const HALF_STEP: u32 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1);
+    }
+
+    impl Risk for f64 {
+        const HALF_STEP: u32 = 0;
+    }
+}
+
+pub(super) struct Sample {
+    /// The sample belongs to the first bin whose edge, as bits, is at least this.
+    pub key: u64,
+    pub losses: Losses,
+    pub bin: Bin,
+}
+
+impl Sample {
+    /// `half_step` lets an `f32` probability meet the edges as if they were rounded to `f32`, so that
+    /// 0.2f falls where 0.2 does.
+    #[inline(always)]
+    pub fn new(scale: RiskScale, risk: f64, half_step: u32, truth: Truth) -> Result<Self> {
+        if !risk.is_finite() {
+            return Err(Error::NotFinite);
+        }
+        let positive = truth == Truth::Positive;
+        let (probability, log_likelihood, half_step) = match scale {
+            RiskScale::Probability => {
+                let p = check_probability(risk)?;
+                (p, if positive { libm::log(p) } else { libm::log1p(-p) }, half_step)
+            }
+            RiskScale::Logit => (sigmoid(risk), log_sigmoid(if positive { risk } else { -risk }), 0),
+        };
+        let infinite = log_likelihood == f64::NEG_INFINITY;
+        let miss = if positive { 1.0 - probability } else { probability };
+        let loss = if infinite { [0; 2] } else { to_fixed(log_likelihood)? };
+        let (square, share) = (to_fixed(miss * miss)?, to_fixed(probability)?);
+        Ok(Self {
+            key: probability.to_bits().saturating_sub(half_step.into()),
+            losses: [square[0], square[1], loss[0], loss[1], 0, infinite.into()],
+            bin: [1, positive.into(), share[0], share[1]],
+        })
+    }
+}
+
+/// The fraction and the whole part of |`value`|, rounded down to a multiple of 2^-64.
+#[inline]
+fn to_fixed(value: f64) -> Result<[u64; 2]> {
+    const EXPONENT_OF_2_TO_63: u32 = 1023 + 63;
+    let bits = value.abs().to_bits();
+    let shift = EXPONENT_OF_2_TO_63.checked_sub((bits >> 52) as u32).ok_or(Error::NumericRange)?;
+    let fixed = (u128::from(bits << 11 | 1 << 63) << 64).checked_shr(shift).unwrap_or(0);
+    Ok([fixed as u64, (fixed >> 64) as u64])
+}
+
+/// The value of a fixed-point sum.
+#[inline(never)]
+pub(super) fn from_fixed(words: &[u64]) -> f64 {
+    const WORD: f64 = (1_u128 << 64) as f64;
+    words.iter().rev().fold(0.0, |sum, &word| sum * WORD + word as f64) / WORD
+}
