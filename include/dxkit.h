@@ -204,6 +204,13 @@ typedef uint8_t dxk_method;
 /** Normal on the log scale, with 0.5 added to every cell, for the figure too. */
 #define DXK_METHOD_CORRECTED_LOG 12
 
+/** How a predicted risk is given. */
+typedef uint8_t dxk_risk_scale;
+/** The probability that the condition is present, from 0 to 1. */
+#define DXK_RISK_SCALE_PROBABILITY 1
+/** The logit of that probability. It keeps the log loss finite where a probability rounds to 0 or 1. */
+#define DXK_RISK_SCALE_LOGIT 2
+
 /** Which scores a cut-off calls positive. */
 typedef uint8_t dxk_rule;
 /** score >= threshold: the usual rule, and that of a ROC point. */
@@ -422,6 +429,83 @@ typedef struct {
   /** Subjects expected not to have it and be called negative. */
   double true_negatives;
 } dxk_projection;
+
+/** A streaming N x N table. The fields are private. It points to your storage, so use dxk_multiclass_copy, not `=`. */
+typedef struct {
+  uint64_t private_words[7];
+} dxk_multiclass;
+
+/**
+ * The overall statistics of an N x N table. One that is 0/0 is marked undefined, and the others
+ * stand. Only accuracy has an interval.
+ */
+typedef struct {
+  /** The share of samples that got their true class. */
+  dxk_estimate accuracy;
+  /** The mean sensitivity of the classes that have subjects. */
+  dxk_estimate balanced_accuracy;
+  /** The accuracy of always predicting the largest class. */
+  dxk_estimate no_information_rate;
+  /** The p value of the exact one-sided test that accuracy is above that rate. */
+  dxk_estimate no_information_p;
+  /** Cohen's kappa. */
+  dxk_estimate kappa;
+  /** Kappa for ordered classes, where predicting i for j costs |i - j|. */
+  dxk_estimate kappa_linear;
+  /** Kappa for ordered classes, where it costs (i - j)^2. */
+  dxk_estimate kappa_quadratic;
+  /** Matthews' correlation coefficient, in Gorodkin's form. */
+  dxk_estimate mcc;
+  /** The mean F1 of the classes that occur, as a truth or as a prediction. */
+  dxk_estimate f1_macro;
+  /** F1 of the pooled counts, which equals the accuracy. */
+  dxk_estimate f1_micro;
+  /** The mean F1, with each class weighted by its subjects. */
+  dxk_estimate f1_weighted;
+} dxk_multiclass_summary;
+
+/**
+ * Streaming sums for the Brier score, log loss and a reliability table. The fields are private.
+ * It points to your storage, so use dxk_calibration_copy, not `=`.
+ */
+typedef struct {
+  uint64_t private_words[7];
+} dxk_calibration;
+
+/** How well predicted probabilities came true, over all samples. */
+typedef struct {
+  /** The number of samples. */
+  uint64_t count;
+  /** The Brier score: the mean of (probability - truth)^2. */
+  double brier;
+  /**
+   * The mean of -ln(probability given to the true class). Nothing is clipped, so it is infinite
+   * once a probability of 0 or 1 was wrong.
+   */
+  double log_loss;
+  /** The mean predicted probability. */
+  double predicted;
+  /** The share of subjects that have the condition. */
+  double observed;
+  /** The mean over bins, weighted by their counts, of |predicted - observed|. */
+  double calibration_error;
+} dxk_calibration_summary;
+
+/** One row of the reliability table. */
+typedef struct {
+  /** The bin holds probabilities above this. The first bin holds 0 too. */
+  double lower_edge;
+  /** The bin holds probabilities up to and including this. */
+  double upper_edge;
+  /** The number of samples. */
+  uint64_t count;
+  /** How many of them have the condition. */
+  uint64_t positives;
+  /** The mean predicted probability, without an interval. Undefined in an empty bin. */
+  dxk_estimate predicted;
+  /** The share that has the condition, with its interval. Undefined in an empty bin. */
+  dxk_estimate observed;
+} dxk_calibration_bin;
 
 /**
  * The values that a measurement may take, both ends included. As a model's valid range, an end
@@ -666,6 +750,197 @@ dxk_status dxk_projection_from_rates(double sensitivity,
 DXK_MUST_USE dxk_status dxk_post_test_probability(double pre_test, double likelihood_ratio, double *out);
 
 /**
+ * Makes an empty table of classes 0 to `classes` - 1, in DXK_MULTICLASS_WORDS(classes) words that
+ * outlive it. You may read them: `storage[actual * classes + predicted]` is a cell's count. Fails with
+ * DXK_ERR_BUFFER_TOO_SHORT, or with DXK_ERR_INVALID_ARGUMENT unless there are 2 to 255 classes.
+ */
+DXK_MUST_USE
+dxk_status dxk_multiclass_init(dxk_multiclass *table,
+                               uint32_t tag,
+                               size_t classes,
+                               uint64_t *storage,
+                               size_t storage_len);
+
+/**
+ * Counts one sample. Fails with DXK_ERR_INVALID_CHOICE for a class that the table lacks, or with
+ * DXK_ERR_COUNTER_FULL, and counts the refusal.
+ */
+DXK_MUST_USE dxk_status dxk_multiclass_record(dxk_multiclass *table, uint8_t predicted, uint8_t actual);
+
+/** As dxk_multiclass_record, for `count` samples that are alike. It loads a table from its counts. */
+DXK_MUST_USE
+dxk_status dxk_multiclass_add(dxk_multiclass *table,
+                              uint8_t predicted,
+                              uint8_t actual,
+                              uint64_t count);
+
+/** Counts `count` samples, each with its two classes. `report` may be NULL. */
+DXK_MUST_USE
+dxk_status dxk_multiclass_record_batch(dxk_multiclass *table,
+                                       const uint8_t *predicted,
+                                       const uint8_t *actual,
+                                       size_t count,
+                                       dxk_batch *report);
+
+/**
+ * The 2x2 table, with the same tag, in which `positive_class` is positive and all others are negative.
+ * Fails with DXK_ERR_INVALID_CHOICE for a class that the table lacks; `out` is then empty.
+ */
+DXK_MUST_USE
+dxk_status dxk_multiclass_one_vs_rest(const dxk_multiclass *table,
+                                      uint8_t positive_class,
+                                      dxk_confusion *out);
+
+/**
+ * The overall statistics, with accuracy's interval at `level`. Fails with DXK_ERR_INVALID_LEVEL,
+ * DXK_ERR_INVALID_CHOICE or DXK_ERR_EMPTY.
+ */
+DXK_MUST_USE
+dxk_status dxk_multiclass_summary(const dxk_multiclass *table,
+                                  double level,
+                                  dxk_interval interval,
+                                  dxk_multiclass_summary *out);
+
+/**
+ * Adds what `other` holds. Fails with DXK_ERR_COUNTER_FULL, or with DXK_ERR_INCOMPATIBLE unless
+ * the two have the same tag and classes.
+ */
+DXK_MUST_USE dxk_status dxk_multiclass_merge(dxk_multiclass *table, const dxk_multiclass *other);
+
+/** Makes an initialised table equal to `source`, in its own storage. Fails with DXK_ERR_BUFFER_TOO_SHORT. */
+DXK_MUST_USE dxk_status dxk_multiclass_copy(dxk_multiclass *table, const dxk_multiclass *source);
+
+/** Empties the table, its count of refusals too, and keeps its tag and classes. */
+DXK_MUST_USE dxk_status dxk_multiclass_reset(dxk_multiclass *table);
+
+/** How many samples were refused, and so are in no count. */
+DXK_MUST_USE dxk_status dxk_multiclass_refused(const dxk_multiclass *table, uint64_t *out);
+
+/** The tag that the table was made or loaded with. */
+DXK_MUST_USE dxk_status dxk_multiclass_tag(const dxk_multiclass *table, uint32_t *out);
+
+/**
+ * Writes the table's snapshot into `bytes`, and its length into `written`. Fails with
+ * DXK_ERR_BUFFER_TOO_SHORT.
+ */
+DXK_MUST_USE
+dxk_status dxk_multiclass_save(const dxk_multiclass *table,
+                               uint8_t *bytes,
+                               size_t bytes_len,
+                               size_t *written);
+
+/**
+ * Replaces an initialised table with a snapshot's contents, its tag and classes included. Fails with a
+ * DXK_ERR_SNAPSHOT_* status, DXK_ERR_NOT_A_SNAPSHOT, DXK_ERR_CHECKSUM or DXK_ERR_BUFFER_TOO_SHORT.
+ */
+DXK_MUST_USE dxk_status dxk_multiclass_load(dxk_multiclass *table, const uint8_t *bytes, size_t bytes_len);
+
+/**
+ * Makes an empty accumulator in DXK_CALIBRATION_WORDS(bins) words that outlive it. `upper_edges` is
+ * NULL for bins of equal width; otherwise it has `bins` elements, which rise from above 0 to exactly 1.
+ * Fails with DXK_ERR_BUFFER_TOO_SHORT, or with DXK_ERR_INVALID_ARGUMENT for other edges, or unless
+ * there are 1 to 10,000 bins.
+ */
+DXK_MUST_USE
+dxk_status dxk_calibration_init(dxk_calibration *calibration,
+                                uint32_t tag,
+                                const double *upper_edges,
+                                size_t bins,
+                                uint64_t *storage,
+                                size_t storage_len);
+
+/**
+ * Counts one predicted risk, a probability or a logit as `scale` says. Fails, and counts the refusal,
+ * with DXK_ERR_NOT_FINITE, DXK_ERR_INVALID_PROBABILITY, DXK_ERR_INVALID_CHOICE for a bad truth,
+ * DXK_ERR_NUMERIC_RANGE for a wrong logit of size 2^64 or more, or DXK_ERR_COUNTER_FULL.
+ */
+DXK_MUST_USE
+dxk_status dxk_calibration_record(dxk_calibration *calibration,
+                                  dxk_risk_scale scale,
+                                  float risk,
+                                  dxk_truth truth);
+
+/** As dxk_calibration_record, for a double. */
+DXK_MUST_USE
+dxk_status dxk_calibration_record_f64(dxk_calibration *calibration,
+                                      dxk_risk_scale scale,
+                                      double risk,
+                                      dxk_truth truth);
+
+/** Counts `count` predicted risks, each with its truth. `report` may be NULL. */
+DXK_MUST_USE
+dxk_status dxk_calibration_record_batch(dxk_calibration *calibration,
+                                        dxk_risk_scale scale,
+                                        const float *risks,
+                                        const dxk_truth *truths,
+                                        size_t count,
+                                        dxk_batch *report);
+
+/** As dxk_calibration_record_batch, for doubles. */
+DXK_MUST_USE
+dxk_status dxk_calibration_record_batch_f64(dxk_calibration *calibration,
+                                            dxk_risk_scale scale,
+                                            const double *risks,
+                                            const dxk_truth *truths,
+                                            size_t count,
+                                            dxk_batch *report);
+
+/** The Brier score, log loss and other overall figures. Fails with DXK_ERR_EMPTY. */
+DXK_MUST_USE
+dxk_status dxk_calibration_summary(const dxk_calibration *calibration,
+                                   dxk_calibration_summary *out);
+
+/**
+ * Row `index` of the reliability table, counting from 0, with its interval at `level`. Fails with
+ * DXK_ERR_INVALID_LEVEL, DXK_ERR_INVALID_CHOICE, or DXK_ERR_INVALID_ARGUMENT past the last bin.
+ */
+DXK_MUST_USE
+dxk_status dxk_calibration_row(const dxk_calibration *calibration,
+                               size_t index,
+                               double level,
+                               dxk_interval interval,
+                               dxk_calibration_bin *out);
+
+/**
+ * Adds what `other` holds. Fails with DXK_ERR_COUNTER_FULL, or with DXK_ERR_INCOMPATIBLE unless
+ * the two have the same tag and edges.
+ */
+DXK_MUST_USE dxk_status dxk_calibration_merge(dxk_calibration *calibration, const dxk_calibration *other);
+
+/** Makes an initialised accumulator equal to `source`, in its own storage. Fails with DXK_ERR_BUFFER_TOO_SHORT. */
+DXK_MUST_USE
+dxk_status dxk_calibration_copy(dxk_calibration *calibration,
+                                const dxk_calibration *source);
+
+/** Empties the accumulator, its count of refusals too, and keeps its tag and edges. */
+DXK_MUST_USE dxk_status dxk_calibration_reset(dxk_calibration *calibration);
+
+/** How many samples were refused, and so are in no count. */
+DXK_MUST_USE dxk_status dxk_calibration_refused(const dxk_calibration *calibration, uint64_t *out);
+
+/** The tag that the accumulator was made or loaded with. */
+DXK_MUST_USE dxk_status dxk_calibration_tag(const dxk_calibration *calibration, uint32_t *out);
+
+/**
+ * Writes the accumulator's snapshot into `bytes`, and its length into `written`. Fails with
+ * DXK_ERR_BUFFER_TOO_SHORT.
+ */
+DXK_MUST_USE
+dxk_status dxk_calibration_save(const dxk_calibration *calibration,
+                                uint8_t *bytes,
+                                size_t bytes_len,
+                                size_t *written);
+
+/**
+ * Replaces an initialised accumulator with a snapshot's contents, its tag and edges included. Fails with a
+ * DXK_ERR_SNAPSHOT_* status, DXK_ERR_NOT_A_SNAPSHOT, DXK_ERR_CHECKSUM or DXK_ERR_BUFFER_TOO_SHORT.
+ */
+DXK_MUST_USE
+dxk_status dxk_calibration_load(dxk_calibration *calibration,
+                                const uint8_t *bytes,
+                                size_t bytes_len);
+
+/**
  * Turns `count` measurements into the codes that an `_i16` model takes, each by its own range.
  * Fails with DXK_ERR_NOT_FINITE, with DXK_ERR_OUT_OF_RANGE, or with DXK_ERR_INVALID_ARGUMENT if a
  * range is reversed or infinitely wide. Every code is 0 then. No code means "invalid", so do not
@@ -693,7 +968,16 @@ DXK_MUST_USE dxk_status dxk_snapshot_kind(const uint8_t *bytes, size_t bytes_len
 /** The number of elements in an array, for the length that follows each buffer. */
 #define DXK_LEN(array) (sizeof(array) / sizeof((array)[0]))
 
+/** The uint64_t words of storage for a calibration accumulator. */
+#define DXK_CALIBRATION_WORDS(bins) (6 + 5 * (size_t)(bins))
+/** The bytes in a calibration accumulator's snapshot. */
+#define DXK_CALIBRATION_SNAPSHOT_BYTES(bins) (32 + 8 * DXK_CALIBRATION_WORDS(bins))
+
 /** The bytes in a 2x2 table's snapshot. */
 #define DXK_CONFUSION_SNAPSHOT_BYTES 92
+/** The uint64_t words of storage for an N x N table. */
+#define DXK_MULTICLASS_WORDS(classes) ((size_t)(classes) * (size_t)(classes))
+/** The bytes in an N x N table's snapshot. */
+#define DXK_MULTICLASS_SNAPSHOT_BYTES(classes) (32 + 8 * DXK_MULTICLASS_WORDS(classes))
 
 #endif /* DXKIT_H */

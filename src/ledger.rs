@@ -35,7 +35,6 @@ impl<S> Ledger<S> {
     }
 
     #[cfg(feature = "ffi")]
-    #[allow(dead_code)]
     pub const fn storage(&self) -> &S {
         &self.storage
     }
@@ -108,7 +107,6 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Ledger<S> {
     }
 
     #[cfg(feature = "ffi")]
-    #[allow(dead_code)]
     pub fn copy_from(&mut self, other: &Self) -> Result<()> {
         self.room(other.shape)?.iter_mut().zip(other.words()).for_each(|(word, &new)| *word = new);
         (self.total, self.refused, self.tag, self.shape) =

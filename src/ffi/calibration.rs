@@ -1,1 +1,262 @@
-//! `calibration` for C.
+//! Calibration.
+
+use super::boundary::*;
+use super::cutoff::dxk_truth;
+use super::ledger::{self, Handle, Held, Words};
+use super::stats::dxk_interval;
+use super::status::dxk_status;
+use crate::Batch;
+use crate::calibration::{Calibration, CalibrationBin, CalibrationSummary, Risk};
+use crate::ledger::Ledger;
+use crate::snapshot::{Kind, Load, Save};
+use crate::stats::{Estimate, Level};
+
+/// An unchecked [`RiskScale`](crate::calibration::RiskScale).
+pub type dxk_risk_scale = u8;
+
+/// Streaming sums for the Brier score, log loss and a reliability table. The fields are private.
+/// It points to your storage, so use dxk_calibration_copy, not `=`.
+#[repr(C)]
+pub struct dxk_calibration {
+    private_words: [u64; 7],
+}
+const _: () = assert!(size_of::<dxk_calibration>() == ledger::HANDLE_BYTES);
+
+/// cbindgen:ignore
+type Inner = Calibration<Words>;
+
+// SAFETY: it is transparent over its ledger.
+unsafe impl Held for Inner {
+    const KIND: Kind = Kind::Calibration;
+}
+
+outputs!(
+    CalibrationSummary = CalibrationSummary {
+        count: 0,
+        brier: f64::NAN,
+        log_loss: f64::NAN,
+        predicted: f64::NAN,
+        observed: f64::NAN,
+        calibration_error: f64::NAN,
+    },
+    CalibrationBin = CalibrationBin {
+        lower_edge: f64::NAN,
+        upper_edge: f64::NAN,
+        count: 0,
+        positives: 0,
+        predicted: Estimate::UNDEFINED,
+        observed: Estimate::UNDEFINED,
+    },
+);
+
+/// Makes an empty accumulator in DXK_CALIBRATION_WORDS(bins) words that outlive it. `upper_edges` is
+/// NULL for bins of equal width; otherwise it has `bins` elements, which rise from above 0 to exactly 1.
+/// Fails with DXK_ERR_BUFFER_TOO_SHORT, or with DXK_ERR_INVALID_ARGUMENT for other edges, or unless
+/// there are 1 to 10,000 bins.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_calibration_init(
+    calibration: *mut dxk_calibration,
+    tag: u32,
+    upper_edges: *const f64,
+    bins: usize,
+    storage: *mut u64,
+    storage_len: usize,
+) -> dxk_status {
+    let edges = read_slice(upper_edges, if upper_edges.is_null() { 0 } else { bins });
+    // SAFETY: the pointer contract.
+    unsafe {
+        initialise(calibration.cast(), (edges, scratch(storage, storage_len)), |(edges, storage)| {
+            Inner::build(tag, bins, edges, storage.into()).map(Handle::new)
+        })
+    }
+}
+
+/// Counts one predicted risk, a probability or a logit as `scale` says. Fails, and counts the refusal,
+/// with DXK_ERR_NOT_FINITE, DXK_ERR_INVALID_PROBABILITY, DXK_ERR_INVALID_CHOICE for a bad truth,
+/// DXK_ERR_NUMERIC_RANGE for a wrong logit of size 2^64 or more, or DXK_ERR_COUNTER_FULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_calibration_record(
+    calibration: *mut dxk_calibration,
+    scale: dxk_risk_scale,
+    risk: f32,
+    truth: dxk_truth,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        call(modify(calibration.cast::<Handle>()), |handle| {
+            handle.get_mut::<Inner>()?.record_code(scale.try_into()?, risk, truth)
+        })
+    }
+}
+
+/// As dxk_calibration_record, for a double.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_calibration_record_f64(
+    calibration: *mut dxk_calibration,
+    scale: dxk_risk_scale,
+    risk: f64,
+    truth: dxk_truth,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        call(modify(calibration.cast::<Handle>()), |handle| {
+            handle.get_mut::<Inner>()?.record_code(scale.try_into()?, risk, truth)
+        })
+    }
+}
+
+/// Counts `count` predicted risks, each with its truth. `report` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_calibration_record_batch(
+    calibration: *mut dxk_calibration,
+    scale: dxk_risk_scale,
+    risks: *const f32,
+    truths: *const dxk_truth,
+    count: usize,
+    report: *mut Batch,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { record_batch(calibration, scale, risks, truths, count, report) }
+}
+
+/// As dxk_calibration_record_batch, for doubles.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_calibration_record_batch_f64(
+    calibration: *mut dxk_calibration,
+    scale: dxk_risk_scale,
+    risks: *const f64,
+    truths: *const dxk_truth,
+    count: usize,
+    report: *mut Batch,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { record_batch(calibration, scale, risks, truths, count, report) }
+}
+
+/// The Brier score, log loss and other overall figures. Fails with DXK_ERR_EMPTY.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_calibration_summary(
+    calibration: *const dxk_calibration,
+    out: *mut CalibrationSummary,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { compute(read(calibration.cast::<Handle>()), out, |handle| handle.get::<Inner>()?.summary()) }
+}
+
+/// Row `index` of the reliability table, counting from 0, with its interval at `level`. Fails with
+/// DXK_ERR_INVALID_LEVEL, DXK_ERR_INVALID_CHOICE, or DXK_ERR_INVALID_ARGUMENT past the last bin.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_calibration_row(
+    calibration: *const dxk_calibration,
+    index: usize,
+    level: f64,
+    interval: dxk_interval,
+    out: *mut CalibrationBin,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        compute(read(calibration.cast::<Handle>()), out, |handle| {
+            handle.get::<Inner>()?.bin(index, Level::new(level)?, interval.try_into()?)
+        })
+    }
+}
+
+/// Adds what `other` holds. Fails with DXK_ERR_COUNTER_FULL, or with DXK_ERR_INCOMPATIBLE unless
+/// the two have the same tag and edges.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_calibration_merge(
+    calibration: *mut dxk_calibration,
+    other: *const dxk_calibration,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { ledger::combine(calibration.cast(), other.cast(), Inner::KIND, Ledger::merge) }
+}
+
+/// Makes an initialised accumulator equal to `source`, in its own storage. Fails with DXK_ERR_BUFFER_TOO_SHORT.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_calibration_copy(
+    calibration: *mut dxk_calibration,
+    source: *const dxk_calibration,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { ledger::combine(calibration.cast(), source.cast(), Inner::KIND, Ledger::copy_from) }
+}
+
+/// Empties the accumulator, its count of refusals too, and keeps its tag and edges.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_calibration_reset(calibration: *mut dxk_calibration) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { ledger::reset(calibration.cast(), Inner::KIND) }
+}
+
+/// How many samples were refused, and so are in no count.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_calibration_refused(
+    calibration: *const dxk_calibration,
+    out: *mut u64,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { ledger::refused(calibration.cast(), out, Inner::KIND) }
+}
+
+/// The tag that the accumulator was made or loaded with.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_calibration_tag(
+    calibration: *const dxk_calibration,
+    out: *mut u32,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { ledger::tag(calibration.cast(), out, Inner::KIND) }
+}
+
+/// Writes the accumulator's snapshot into `bytes`, and its length into `written`. Fails with
+/// DXK_ERR_BUFFER_TOO_SHORT.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_calibration_save(
+    calibration: *const dxk_calibration,
+    bytes: *mut u8,
+    bytes_len: usize,
+    written: *mut usize,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        ledger::save(calibration.cast(), bytes, bytes_len, written, |handle, bytes| {
+            handle.get::<Inner>()?.save(bytes)
+        })
+    }
+}
+
+/// Replaces an initialised accumulator with a snapshot's contents, its tag and edges included. Fails with a
+/// DXK_ERR_SNAPSHOT_* status, DXK_ERR_NOT_A_SNAPSHOT, DXK_ERR_CHECKSUM or DXK_ERR_BUFFER_TOO_SHORT.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_calibration_load(
+    calibration: *mut dxk_calibration,
+    bytes: *const u8,
+    bytes_len: usize,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        ledger::load(calibration.cast(), bytes, bytes_len, |handle, bytes| {
+            handle.get_mut::<Inner>()?.load(bytes)
+        })
+    }
+}
+
+#[inline(always)]
+unsafe fn record_batch<R: Risk + Input<Storage = ()>>(
+    calibration: *mut dxk_calibration,
+    scale: dxk_risk_scale,
+    risks: *const R,
+    truths: *const dxk_truth,
+    count: usize,
+    report: *mut Batch,
+) -> dxk_status {
+    let arguments =
+        (modify(calibration.cast::<Handle>()), read_slice(risks, count), read_slice(truths, count));
+    // SAFETY: the pointer contract.
+    unsafe {
+        batch(arguments, report, |(handle, risks, truths)| {
+            handle.get_mut::<Inner>()?.record_batch_codes(scale.try_into()?, risks, truths)
+        })
+    }
+}

@@ -21,6 +21,9 @@ mod roc;
 
 mod calibration;
 
+/// cbindgen:ignore
+mod ledger;
+
 mod inputs;
 
 mod logistic;

@@ -3,3 +3,5 @@
 mod table;
 
 mod statistics;
+
+mod multiclass;

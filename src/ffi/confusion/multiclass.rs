@@ -1,0 +1,201 @@
+//! The N x N table.
+
+use crate::Batch;
+use crate::confusion::{Actual, Confusion, Multiclass, MulticlassSummary, Predicted};
+use crate::ffi::boundary::*;
+use crate::ffi::ledger::{self, Handle, Held, Words};
+use crate::ffi::stats::dxk_interval;
+use crate::ffi::status::dxk_status;
+use crate::ledger::Ledger;
+use crate::snapshot::{Kind, Load, Save};
+use crate::stats::{Estimate, Level};
+
+/// A streaming N x N table. The fields are private. It points to your storage, so use dxk_multiclass_copy, not `=`.
+#[repr(C)]
+pub struct dxk_multiclass {
+    private_words: [u64; 7],
+}
+const _: () = assert!(size_of::<dxk_multiclass>() == ledger::HANDLE_BYTES);
+
+/// cbindgen:ignore
+type Inner = Multiclass<Words>;
+
+// SAFETY: it is transparent over its ledger.
+unsafe impl Held for Inner {
+    const KIND: Kind = Kind::Multiclass;
+}
+
+outputs!(Confusion = Confusion::new(0));
+
+/// Makes an empty table of classes 0 to `classes` - 1, in DXK_MULTICLASS_WORDS(classes) words that
+/// outlive it. You may read them: `storage[actual * classes + predicted]` is a cell's count. Fails with
+/// DXK_ERR_BUFFER_TOO_SHORT, or with DXK_ERR_INVALID_ARGUMENT unless there are 2 to 255 classes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_multiclass_init(
+    table: *mut dxk_multiclass,
+    tag: u32,
+    classes: usize,
+    storage: *mut u64,
+    storage_len: usize,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        initialise(table.cast(), scratch(storage, storage_len), |storage| {
+            Inner::with_storage(tag, classes, storage.into()).map(Handle::new)
+        })
+    }
+}
+
+/// Counts one sample. Fails with DXK_ERR_INVALID_CHOICE for a class that the table lacks, or with
+/// DXK_ERR_COUNTER_FULL, and counts the refusal.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_multiclass_record(
+    table: *mut dxk_multiclass,
+    predicted: u8,
+    actual: u8,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { dxk_multiclass_add(table, predicted, actual, 1) }
+}
+
+/// As dxk_multiclass_record, for `count` samples that are alike. It loads a table from its counts.
+#[unsafe(no_mangle)]
+#[inline(never)]
+pub unsafe extern "C" fn dxk_multiclass_add(
+    table: *mut dxk_multiclass,
+    predicted: u8,
+    actual: u8,
+    count: u64,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        call_hot(modify(table.cast::<Handle>()), |table| {
+            table.get_mut::<Inner>()?.add(Predicted(predicted), Actual(actual), count)
+        })
+    }
+}
+
+/// Counts `count` samples, each with its two classes. `report` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_multiclass_record_batch(
+    table: *mut dxk_multiclass,
+    predicted: *const u8,
+    actual: *const u8,
+    count: usize,
+    report: *mut Batch,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        let arguments =
+            (modify(table.cast::<Handle>()), read_slice(predicted, count), read_slice(actual, count));
+        batch(arguments, report, |(table, predicted, actual)| {
+            table.get_mut::<Inner>()?.record_batch(Predicted(predicted), Actual(actual))
+        })
+    }
+}
+
+/// The 2x2 table, with the same tag, in which `positive_class` is positive and all others are negative.
+/// Fails with DXK_ERR_INVALID_CHOICE for a class that the table lacks; `out` is then empty.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_multiclass_one_vs_rest(
+    table: *const dxk_multiclass,
+    positive_class: u8,
+    out: *mut Confusion,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        compute(read(table.cast::<Handle>()), out, |table| table.get::<Inner>()?.one_vs_rest(positive_class))
+    }
+}
+
+/// The overall statistics, with accuracy's interval at `level`. Fails with DXK_ERR_INVALID_LEVEL,
+/// DXK_ERR_INVALID_CHOICE or DXK_ERR_EMPTY.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_multiclass_summary(
+    table: *const dxk_multiclass,
+    level: f64,
+    interval: dxk_interval,
+    out: *mut MulticlassSummary,
+) -> dxk_status {
+    // The summary is an array of estimates.
+    let fields = output_slice(out.cast::<Estimate>(), MulticlassSummary::FIELDS);
+    // SAFETY: the pointer contract.
+    unsafe {
+        call((read(table.cast::<Handle>()), fields), |(table, fields)| {
+            table.get::<Inner>()?.write_summary(Level::new(level)?, interval.try_into()?, fields)
+        })
+    }
+}
+
+/// Adds what `other` holds. Fails with DXK_ERR_COUNTER_FULL, or with DXK_ERR_INCOMPATIBLE unless
+/// the two have the same tag and classes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_multiclass_merge(
+    table: *mut dxk_multiclass,
+    other: *const dxk_multiclass,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { ledger::combine(table.cast(), other.cast(), Inner::KIND, Ledger::merge) }
+}
+
+/// Makes an initialised table equal to `source`, in its own storage. Fails with DXK_ERR_BUFFER_TOO_SHORT.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_multiclass_copy(
+    table: *mut dxk_multiclass,
+    source: *const dxk_multiclass,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { ledger::combine(table.cast(), source.cast(), Inner::KIND, Ledger::copy_from) }
+}
+
+/// Empties the table, its count of refusals too, and keeps its tag and classes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_multiclass_reset(table: *mut dxk_multiclass) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { ledger::reset(table.cast(), Inner::KIND) }
+}
+
+/// How many samples were refused, and so are in no count.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_multiclass_refused(table: *const dxk_multiclass, out: *mut u64) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { ledger::refused(table.cast(), out, Inner::KIND) }
+}
+
+/// The tag that the table was made or loaded with.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_multiclass_tag(table: *const dxk_multiclass, out: *mut u32) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { ledger::tag(table.cast(), out, Inner::KIND) }
+}
+
+/// Writes the table's snapshot into `bytes`, and its length into `written`. Fails with
+/// DXK_ERR_BUFFER_TOO_SHORT.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_multiclass_save(
+    table: *const dxk_multiclass,
+    bytes: *mut u8,
+    bytes_len: usize,
+    written: *mut usize,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        ledger::save(table.cast(), bytes, bytes_len, written, |handle, bytes| {
+            handle.get::<Inner>()?.save(bytes)
+        })
+    }
+}
+
+/// Replaces an initialised table with a snapshot's contents, its tag and classes included. Fails with a
+/// DXK_ERR_SNAPSHOT_* status, DXK_ERR_NOT_A_SNAPSHOT, DXK_ERR_CHECKSUM or DXK_ERR_BUFFER_TOO_SHORT.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dxk_multiclass_load(
+    table: *mut dxk_multiclass,
+    bytes: *const u8,
+    bytes_len: usize,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        ledger::load(table.cast(), bytes, bytes_len, |handle, bytes| handle.get_mut::<Inner>()?.load(bytes))
+    }
+}

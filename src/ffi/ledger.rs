@@ -1,0 +1,160 @@
+//! The handle behind `dxk_multiclass` and `dxk_calibration`, and the calls that they share.
+
+use super::boundary::*;
+use super::status::dxk_status;
+use crate::ledger::Ledger;
+use crate::snapshot::Kind;
+use crate::{Error, Result};
+use core::slice;
+
+/// The caller's storage. It is reached only through a [`Handle`] whose regions passed their check.
+pub(super) struct Words {
+    start: *mut u64,
+    len: usize,
+}
+
+impl From<&mut [u64]> for Words {
+    fn from(storage: &mut [u64]) -> Self {
+        Self { start: storage.as_mut_ptr(), len: storage.len() }
+    }
+}
+
+impl AsRef<[u64]> for Words {
+    fn as_ref(&self) -> &[u64] {
+        // SAFETY: these are the words of a checked region that is not empty, or of a borrowed slice.
+        unsafe { slice::from_raw_parts(self.start, self.len) }
+    }
+}
+
+impl AsMut<[u64]> for Words {
+    fn as_mut(&mut self) -> &mut [u64] {
+        // SAFETY: as above; a handle is lent mutably only if nothing else in the call overlaps its words.
+        unsafe { slice::from_raw_parts_mut(self.start, self.len) }
+    }
+}
+
+/// Ends in the kind's number, so that one kind of handle cannot pass for the other.
+const LAYOUT: u32 = 0xD01E_0100;
+
+/// An accumulator `T`, which is a `Ledger<Words>` or a transparent wrapper of one.
+#[repr(C)]
+pub(super) struct Handle<T = Ledger<Words>> {
+    layout: u32,
+    inner: T,
+}
+
+/// An accumulator that C can hold.
+///
+/// # Safety
+/// The type is `repr(transparent)` over `Ledger<Words>`.
+pub(super) unsafe trait Held {
+    const KIND: Kind;
+}
+
+impl<T: Held> Handle<T> {
+    pub fn new(inner: T) -> Self {
+        Self { layout: LAYOUT | T::KIND as u32, inner }
+    }
+}
+
+impl Handle {
+    #[inline(always)]
+    fn is_initialised(&self) -> bool {
+        self.layout & !0xFF == LAYOUT
+    }
+
+    #[inline(never)]
+    fn check(&self, kind: Kind) -> Result<()> {
+        let is_whole = self.layout == LAYOUT | kind as u32 && self.inner.storage().len != 0;
+        if is_whole { Ok(()) } else { Err(Error::InvalidObject) }
+    }
+
+    #[inline(always)]
+    pub fn get<T: Held>(&self) -> Result<&T> {
+        // SAFETY: by `Held`'s contract, a `T` is a ledger.
+        self.check(T::KIND).map(|()| unsafe { &*(&raw const self.inner).cast() })
+    }
+
+    #[inline(always)]
+    pub fn get_mut<T: Held>(&mut self) -> Result<&mut T> {
+        // SAFETY: as above.
+        self.check(T::KIND).map(|()| unsafe { &mut *(&raw mut self.inner).cast() })
+    }
+}
+
+// SAFETY: a handle holds integers and one raw pointer, whose words `storage` lists.
+unsafe impl Input for Handle {
+    type Storage = Region;
+
+    #[inline(always)]
+    fn storage(&self, access: Access) -> Region {
+        let words = self.inner.storage();
+        if self.is_initialised() { Region::new(words.start, words.len, access) } else { Regions::NONE }
+    }
+}
+
+/// The size of the opaque C types, which is that of a handle where pointers are widest.
+pub(super) const HANDLE_BYTES: usize = 56;
+const _: () = assert!(size_of::<Handle>() <= HANDLE_BYTES && align_of::<Handle>() <= align_of::<u64>());
+
+#[inline(never)]
+pub(super) unsafe fn reset(handle: *mut Handle, kind: Kind) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { call(modify(handle), |handle| handle.check(kind).map(|()| handle.inner.reset())) }
+}
+
+pub(super) type Combine = fn(&mut Ledger<Words>, &Ledger<Words>) -> Result<()>;
+
+/// Merges or copies `other` into `handle`.
+#[inline(never)]
+pub(super) unsafe fn combine(
+    handle: *mut Handle,
+    other: *const Handle,
+    kind: Kind,
+    how: Combine,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        call((modify(handle), read(other)), |(handle, other)| {
+            handle.check(kind).and(other.check(kind))?;
+            how(&mut handle.inner, &other.inner)
+        })
+    }
+}
+
+#[inline(never)]
+pub(super) unsafe fn refused(handle: *const Handle, out: *mut u64, kind: Kind) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { compute(read(handle), out, |handle| handle.check(kind).map(|()| handle.inner.refused)) }
+}
+
+#[inline(never)]
+pub(super) unsafe fn tag(handle: *const Handle, out: *mut u32, kind: Kind) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { compute(read(handle), out, |handle| handle.check(kind).map(|()| handle.inner.tag)) }
+}
+
+#[inline(never)]
+pub(super) unsafe fn save(
+    handle: *const Handle,
+    bytes: *mut u8,
+    bytes_len: usize,
+    written: *mut usize,
+    save: fn(&Handle, &mut [u8]) -> Result<usize>,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        compute((read(handle), scratch(bytes, bytes_len)), written, |(handle, bytes)| save(handle, bytes))
+    }
+}
+
+#[inline(never)]
+pub(super) unsafe fn load(
+    handle: *mut Handle,
+    bytes: *const u8,
+    bytes_len: usize,
+    load: fn(&mut Handle, &[u8]) -> Result<()>,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe { call((modify(handle), read_slice(bytes, bytes_len)), |(handle, bytes)| load(handle, bytes)) }
+}
