@@ -291,6 +291,15 @@ typedef uint8_t dxk_truth;
 /** The release as one number, which grows with each release. */
 #define DXK_VERSION (((DXK_VERSION_MAJOR * 1000000) + (DXK_VERSION_MINOR * 1000)) + DXK_VERSION_PATCH)
 
+/** The `layout` of a dxk_logistic. */
+#define DXK_LOGISTIC_LAYOUT 1627414784
+
+/** The `layout` of a dxk_logistic_i16. */
+#define DXK_LOGISTIC_I16_LAYOUT 1895854336
+
+/** The `layout` of a dxk_softmax. */
+#define DXK_SOFTMAX_LAYOUT 2164293888
+
 /**
  * A threshold, its rule and an optional equivocal band. The fields are private.
  *
@@ -517,6 +526,153 @@ typedef struct {
   /** The highest valid value. */
   float max;
 } dxk_range;
+
+/** A term that is the product of 2 to 7 inputs. An input that is named twice is squared. */
+typedef struct {
+  /** How many inputs are multiplied. */
+  uint16_t order;
+  /** Their positions in a sample, from 0. Places past `order` are ignored. */
+  uint16_t inputs[7];
+} dxk_interaction;
+
+/**
+ * A two-class model, which takes raw measurements. With u = measurement - centre, the logit is the
+ * intercept, plus each weight times its u, plus each interaction's weight times the product of its u.
+ *
+ * The fields are public, and those that you leave 0 are unused, so a model can be `static const`:
+ * see DXK_LOGISTIC. Or make one with dxk_logistic_init or dxk_logistic_load. Scoring never writes a
+ * model, so a copy by assignment may share its arrays.
+ */
+typedef struct {
+  /** DXK_LOGISTIC_LAYOUT. */
+  uint32_t layout;
+  /** The logit at the centres. */
+  float intercept;
+  /** How many measurements a sample has; at least 1. */
+  uint16_t input_count;
+  /** How many interactions there are. */
+  uint16_t interaction_count;
+  /** One for each input, then one for each interaction. */
+  const float *weights;
+  /** One for each input, or NULL for none. An input far from 0 needs one to keep its digits. */
+  const float *centres;
+  /** One for each input, or NULL to accept every finite value. */
+  const dxk_range *ranges;
+  /** The products of inputs. */
+  const dxk_interaction *interactions;
+  /** What dxk_logistic_verify expects; 0 for none. Scoring does not read it. */
+  uint32_t checksum;
+} dxk_logistic;
+
+/**
+ * A two-class model over 16-bit codes, such as dxk_quantise makes. Scoring it takes no float
+ * instruction or helper. Its logit, in Q12, is intercept + (sum of weight * code >> (8 + shift)), and
+ * the sum is exact. An interaction's code is the product of its inputs' codes, as fractions of 32768.
+ *
+ * The fields are public, so a model can be `static const`. dxk_logistic_init_i16 works them out.
+ */
+typedef struct {
+  /** DXK_LOGISTIC_I16_LAYOUT. */
+  uint32_t layout;
+  /** The logit where every code is 0, in Q12. */
+  int32_t intercept;
+  /** How many codes a sample has; at least 1. */
+  uint8_t input_count;
+  /** How many interactions there are. */
+  uint8_t interaction_count;
+  /** Scales the sum; at most 31. */
+  uint8_t shift;
+  /** One for each input, then one for each interaction. */
+  const int16_t *weights;
+  /** What each input's codes stand for, to give to dxk_quantise; or NULL. Scoring does not read them. */
+  const dxk_range *ranges;
+  /** The products of inputs. */
+  const dxk_interaction *interactions;
+  /** What dxk_logistic_verify_i16 expects; 0 for none. Scoring does not read it. */
+  uint32_t checksum;
+} dxk_logistic_i16;
+
+/** A probability times 32768. A failed call leaves 65535. */
+typedef uint16_t dxk_probability_q15;
+
+/** A logit times 4096. A failed call leaves -2147483648. */
+typedef int32_t dxk_logit_q12;
+
+/**
+ * A model with one logit for each class, each made as a dxk_logistic's is. The fields are public, and
+ * those that you leave 0 are unused.
+ */
+typedef struct {
+  /** DXK_SOFTMAX_LAYOUT. */
+  uint32_t layout;
+  /** How many classes there are; at least 2. */
+  uint8_t class_count;
+  /** How many measurements a sample has; at least 1. */
+  uint16_t input_count;
+  /** How many interactions there are. */
+  uint16_t interaction_count;
+  /** Each class's logit at the centres. */
+  const float *intercepts;
+  /** Class by class: one for each input, then one for each interaction. */
+  const float *weights;
+  /** One for each input, or NULL for none. */
+  const float *centres;
+  /** One for each input, or NULL to accept every finite value. */
+  const dxk_range *ranges;
+  /** The products of inputs. */
+  const dxk_interaction *interactions;
+  /** What dxk_softmax_verify expects; 0 for none. Scoring does not read it. */
+  uint32_t checksum;
+} dxk_softmax;
+
+/** A class's position in a softmax model, from 0. A failed call leaves -1. */
+typedef int32_t dxk_softmax_class;
+
+/**
+ * A fitted model's coefficients. They multiply z = (measurement - mean) / scale, and products of z.
+ * With no means and scales they are in the measurements' own units, as R's are. Leave unused fields 0.
+ */
+typedef struct {
+  /** How many measurements a sample has. */
+  uint16_t input_count;
+  /** How many interactions there are. */
+  uint16_t interaction_count;
+  /** How many classes a softmax model has. Leave it 0 for a two-class model. */
+  uint8_t class_count;
+  /** One for a two-class model; one for each class of a softmax model. */
+  const double *intercepts;
+  /** For each intercept in turn: one for each input, then one for each interaction. */
+  const double *weights;
+  /** The products of inputs. */
+  const dxk_interaction *interactions;
+  /** What was subtracted from each input before fitting; NULL for 0. */
+  const double *means;
+  /** What each input was then divided by; NULL for 1. */
+  const double *scales;
+  /**
+   * A typical value of each input, around which a float model is most accurate. They do not change
+   * what the coefficients mean. If NULL: the means, or else each range's value nearest to 0.
+   */
+  const double *centres;
+  /** Each input's valid range. An integer model needs them; for a float one they may be NULL. */
+  const dxk_range *ranges;
+} dxk_coefficients;
+
+/**
+ * How far a model's results can be from those of its coefficients, for any sample within the
+ * ranges. Without finite ranges, nothing bounds the logit's error, and it is infinite.
+ */
+typedef struct {
+  /** The worst error in a logit. For an integer model it includes quantising the measurements. */
+  double logit;
+  /** The worst error in a probability, likewise. */
+  double probability;
+  /**
+   * The worst error in a probability where the measurements are exactly what their codes stand
+   * for. For a float model it equals `probability`.
+   */
+  double probability_on_codes;
+} dxk_accuracy;
 
 #ifdef __cplusplus
 extern "C" {
@@ -954,6 +1110,253 @@ dxk_status dxk_quantise(const dxk_range *ranges,
                         size_t codes_len);
 
 /**
+ * The probability that the sample is positive. Fails with DXK_ERR_LENGTH unless `sample_len` is the
+ * model's `input_count`, with DXK_ERR_NOT_FINITE, with DXK_ERR_OUT_OF_RANGE, with
+ * DXK_ERR_NUMERIC_RANGE if the sum overflows, or with DXK_ERR_INVALID_OBJECT.
+ */
+DXK_MUST_USE
+dxk_status dxk_logistic_probability(const dxk_logistic *model,
+                                    const float *sample,
+                                    size_t sample_len,
+                                    float *probability);
+
+/**
+ * The sample's logit: the natural logarithm of its odds. Rank samples by this, as for a ROC curve,
+ * since probabilities tie at 0 and 1. Fails as dxk_logistic_probability does.
+ */
+DXK_MUST_USE
+dxk_status dxk_logistic_logit(const dxk_logistic *model,
+                              const float *sample,
+                              size_t sample_len,
+                              float *logit);
+
+/**
+ * The natural logarithm of the probability, which keeps its digits where that is 0 or 1. Fails as
+ * dxk_logistic_probability does.
+ */
+DXK_MUST_USE
+dxk_status dxk_logistic_log_probability(const dxk_logistic *model,
+                                        const float *sample,
+                                        size_t sample_len,
+                                        float *log_probability);
+
+/**
+ * Applies `cutoff` to the sample's probability. Fails as dxk_logistic_probability and dxk_cutoff_call
+ * do, and with DXK_ERR_INVALID_PROBABILITY if a limit of the cut-off is outside [0, 1].
+ */
+DXK_MUST_USE
+dxk_status dxk_logistic_call(const dxk_logistic *model,
+                             const dxk_cutoff *cutoff,
+                             const float *sample,
+                             size_t sample_len,
+                             dxk_call *out);
+
+/**
+ * The probability of each sample in `rows`, which holds them end to end: `rows_len` is the number of
+ * samples times `input_count`. A bad sample gets NaN. `report` may be NULL.
+ */
+DXK_MUST_USE
+dxk_status dxk_logistic_probability_batch(const dxk_logistic *model,
+                                          const float *rows,
+                                          size_t rows_len,
+                                          float *probabilities,
+                                          size_t probabilities_len,
+                                          dxk_batch *report);
+
+/** As dxk_logistic_probability_batch, for logits. */
+DXK_MUST_USE
+dxk_status dxk_logistic_logit_batch(const dxk_logistic *model,
+                                    const float *rows,
+                                    size_t rows_len,
+                                    float *logits,
+                                    size_t logits_len,
+                                    dxk_batch *report);
+
+/**
+ * The probability that the sample is positive. Fails with DXK_ERR_LENGTH unless `codes_len` is the
+ * model's `input_count`, or with DXK_ERR_INVALID_OBJECT. A model written by hand, whose logit does not
+ * fit 32 bits, gets DXK_ERR_NUMERIC_RANGE.
+ */
+DXK_MUST_USE
+dxk_status dxk_logistic_probability_i16(const dxk_logistic_i16 *model,
+                                        const int16_t *codes,
+                                        size_t codes_len,
+                                        dxk_probability_q15 *probability);
+
+/** The sample's logit. Fails as dxk_logistic_probability_i16 does. */
+DXK_MUST_USE
+dxk_status dxk_logistic_logit_i16(const dxk_logistic_i16 *model,
+                                  const int16_t *codes,
+                                  size_t codes_len,
+                                  dxk_logit_q12 *logit);
+
+/**
+ * Applies `cutoff`, which is one for codes, to the sample's probability in Q15: see DXK_Q15. Fails as
+ * dxk_logistic_probability_i16 and dxk_cutoff_call_code do, and with DXK_ERR_INVALID_PROBABILITY if a
+ * limit of the cut-off is outside [0, 32768].
+ */
+DXK_MUST_USE
+dxk_status dxk_logistic_call_i16(const dxk_logistic_i16 *model,
+                                 const dxk_cutoff *cutoff,
+                                 const int16_t *codes,
+                                 size_t codes_len,
+                                 dxk_call *out);
+
+/** As dxk_logistic_probability_batch, for the integer model. */
+DXK_MUST_USE
+dxk_status dxk_logistic_probability_batch_i16(const dxk_logistic_i16 *model,
+                                              const int16_t *rows,
+                                              size_t rows_len,
+                                              dxk_probability_q15 *probabilities,
+                                              size_t probabilities_len,
+                                              dxk_batch *report);
+
+/** As dxk_logistic_logit_batch, for the integer model. */
+DXK_MUST_USE
+dxk_status dxk_logistic_logit_batch_i16(const dxk_logistic_i16 *model,
+                                        const int16_t *rows,
+                                        size_t rows_len,
+                                        dxk_logit_q12 *logits,
+                                        size_t logits_len,
+                                        dxk_batch *report);
+
+/**
+ * Each class's probability. `likeliest` may be NULL; of classes that tie, it gets the first. Fails as
+ * dxk_logistic_probability does, and with DXK_ERR_BUFFER_TOO_SHORT.
+ */
+DXK_MUST_USE
+dxk_status dxk_softmax_probabilities(const dxk_softmax *model,
+                                     const float *sample,
+                                     size_t sample_len,
+                                     float *probabilities,
+                                     size_t probabilities_len,
+                                     dxk_softmax_class *likeliest);
+
+/** As dxk_softmax_probabilities, for logits. */
+DXK_MUST_USE
+dxk_status dxk_softmax_logits(const dxk_softmax *model,
+                              const float *sample,
+                              size_t sample_len,
+                              float *logits,
+                              size_t logits_len,
+                              dxk_softmax_class *likeliest);
+
+/** As dxk_logistic_probability_batch, with `class_count` probabilities for each sample, row by row. */
+DXK_MUST_USE
+dxk_status dxk_softmax_probabilities_batch(const dxk_softmax *model,
+                                           const float *rows,
+                                           size_t rows_len,
+                                           float *probabilities,
+                                           size_t probabilities_len,
+                                           dxk_batch *report);
+
+/**
+ * Makes a model, with its checksum, from coefficients. It points into `storage`, which
+ * DXK_LOGISTIC_WORDS sizes, and not into the coefficients. `accuracy` may be NULL.
+ *
+ * Fails with DXK_ERR_LENGTH if a count is wrong for the model; with DXK_ERR_NOT_FINITE; with
+ * DXK_ERR_INVALID_ARGUMENT for a bad interaction or range, or a scale of 0; with DXK_ERR_NUMERIC_RANGE
+ * if a value does not fit the model's numbers; or with DXK_ERR_BUFFER_TOO_SHORT.
+ */
+DXK_MUST_USE
+dxk_status dxk_logistic_init(dxk_logistic *model,
+                             const dxk_coefficients *coefficients,
+                             uint32_t *storage,
+                             size_t storage_len,
+                             dxk_accuracy *accuracy);
+
+/**
+ * As dxk_logistic_init, for the integer model. It needs the ranges, and uses doubles. It is a
+ * DXK_ERR_NUMERIC_RANGE for one term to move the logit by more than 2048 across the ranges.
+ */
+DXK_MUST_USE
+dxk_status dxk_logistic_init_i16(dxk_logistic_i16 *model,
+                                 const dxk_coefficients *coefficients,
+                                 uint32_t *storage,
+                                 size_t storage_len,
+                                 dxk_accuracy *accuracy);
+
+/** As dxk_logistic_init, for a softmax model, whose storage DXK_SOFTMAX_WORDS sizes. */
+DXK_MUST_USE
+dxk_status dxk_softmax_init(dxk_softmax *model,
+                            const dxk_coefficients *coefficients,
+                            uint32_t *storage,
+                            size_t storage_len,
+                            dxk_accuracy *accuracy);
+
+/**
+ * Checks a model, as firmware may at start-up. Fails with DXK_ERR_INVALID_OBJECT if its contents are
+ * impossible, or with DXK_ERR_CHECKSUM if they do not match its `checksum`.
+ */
+DXK_MUST_USE dxk_status dxk_logistic_verify(const dxk_logistic *model);
+
+/** As dxk_logistic_verify, for the integer model. */
+DXK_MUST_USE dxk_status dxk_logistic_verify_i16(const dxk_logistic_i16 *model);
+
+/** As dxk_logistic_verify, for a softmax model. */
+DXK_MUST_USE dxk_status dxk_softmax_verify(const dxk_softmax *model);
+
+/** The value for the `checksum` of a model that you write by hand: the CRC-32 of its contents. */
+DXK_MUST_USE dxk_status dxk_logistic_checksum(const dxk_logistic *model, uint32_t *out);
+
+/** As dxk_logistic_checksum, for the integer model. */
+DXK_MUST_USE dxk_status dxk_logistic_checksum_i16(const dxk_logistic_i16 *model, uint32_t *out);
+
+/** As dxk_logistic_checksum, for a softmax model. */
+DXK_MUST_USE dxk_status dxk_softmax_checksum(const dxk_softmax *model, uint32_t *out);
+
+/**
+ * Writes the model's snapshot into `bytes`, and its length into `written`. Fails as
+ * dxk_logistic_verify does, except that a `checksum` of 0 is accepted, and stays 0.
+ */
+DXK_MUST_USE
+dxk_status dxk_logistic_save(const dxk_logistic *model,
+                             uint8_t *bytes,
+                             size_t bytes_len,
+                             size_t *written);
+
+/** As dxk_logistic_save, for the integer model. */
+DXK_MUST_USE
+dxk_status dxk_logistic_save_i16(const dxk_logistic_i16 *model,
+                                 uint8_t *bytes,
+                                 size_t bytes_len,
+                                 size_t *written);
+
+/** As dxk_logistic_save, for a softmax model. */
+DXK_MUST_USE
+dxk_status dxk_softmax_save(const dxk_softmax *model,
+                            uint8_t *bytes,
+                            size_t bytes_len,
+                            size_t *written);
+
+/**
+ * Makes the model in a snapshot. It points into `storage`, which DXK_LOGISTIC_WORDS sizes, and not into
+ * `bytes`. A failure changes neither the model nor the storage, so both may be those in use.
+ */
+DXK_MUST_USE
+dxk_status dxk_logistic_load(dxk_logistic *model,
+                             const uint8_t *bytes,
+                             size_t bytes_len,
+                             uint32_t *storage,
+                             size_t storage_len);
+
+/** As dxk_logistic_load, for the integer model. */
+DXK_MUST_USE
+dxk_status dxk_logistic_load_i16(dxk_logistic_i16 *model,
+                                 const uint8_t *bytes,
+                                 size_t bytes_len,
+                                 uint32_t *storage,
+                                 size_t storage_len);
+
+/** As dxk_logistic_load, for a softmax model. */
+DXK_MUST_USE
+dxk_status dxk_softmax_load(dxk_softmax *model,
+                            const uint8_t *bytes,
+                            size_t bytes_len,
+                            uint32_t *storage,
+                            size_t storage_len);
+
+/**
  * Checks the snapshot at the start of `bytes`, and says what it holds; 0 after a failure.
  *
  * Like every `_load` call, it fails with DXK_ERR_SNAPSHOT_ERASED, DXK_ERR_NOT_A_SNAPSHOT,
@@ -979,5 +1382,29 @@ DXK_MUST_USE dxk_status dxk_snapshot_kind(const uint8_t *bytes, size_t bytes_len
 #define DXK_MULTICLASS_WORDS(classes) ((size_t)(classes) * (size_t)(classes))
 /** The bytes in an N x N table's snapshot. */
 #define DXK_MULTICLASS_SNAPSHOT_BYTES(classes) (32 + 8 * DXK_MULTICLASS_WORDS(classes))
+
+/**
+ * Initialises a dxk_logistic from its intercept and an array with one weight for each input:
+ *
+ *     static const float weights[] = {1.0f, -0.5f};
+ *     static const dxk_logistic model = DXK_LOGISTIC(-3.0f, weights);
+ */
+#define DXK_LOGISTIC(intercept, weights) \
+    {DXK_LOGISTIC_LAYOUT, (intercept), DXK_LEN(weights), 0, (weights), NULL, NULL, NULL, 0}
+/**
+ * The uint32_t words that hold a softmax model. Count every product within an interaction, whether
+ * you list it or not: a:b:c alone counts as 4, since centring gives it a:b, a:c and b:c.
+ */
+#define DXK_SOFTMAX_WORDS(classes, inputs, interactions) \
+    ((classes) * (1 + (inputs) + (interactions)) + 3 * (inputs) + 4 * (interactions))
+/** As DXK_SOFTMAX_WORDS, for a two-class model, float or integer. */
+#define DXK_LOGISTIC_WORDS(inputs, interactions) DXK_SOFTMAX_WORDS(1, inputs, interactions)
+/** The most bytes in a softmax model's snapshot. */
+#define DXK_SOFTMAX_SNAPSHOT_BYTES(classes, inputs, interactions) \
+    (44 + 4 * DXK_SOFTMAX_WORDS(classes, inputs, interactions))
+/** The most bytes in a two-class model's snapshot, float or integer. */
+#define DXK_LOGISTIC_SNAPSHOT_BYTES(inputs, interactions) DXK_SOFTMAX_SNAPSHOT_BYTES(1, inputs, interactions)
+/** A constant probability in Q15, as for the cut-off of dxk_logistic_call_i16. */
+#define DXK_Q15(probability) ((int32_t)((probability) * 32768.0 + 0.5))
 
 #endif /* DXKIT_H */

@@ -1,4 +1,4 @@
-//! The valid range of each measurement, and its 16-bit code for the integer models.
+//! A model's inputs: their valid ranges, their 16-bit codes for the integer models, and their products.
 //!
 //! ```
 //! use dxkit::inputs::{Range, quantise};
@@ -75,6 +75,51 @@ impl Range {
     /// The measurement that `code` stands for.
     pub fn value(&self, code: i16) -> f64 {
         f64::from(self.min) + self.step() * f64::from(i32::from(code) - i32::from(i16::MIN))
+    }
+}
+
+/// A term that is the product of 2 to 7 inputs. An input that is named twice is squared.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct Interaction {
+    /// How many inputs are multiplied.
+    pub order: u16,
+    /// Their positions in a sample, from 0. Places past `order` are ignored.
+    pub inputs: [u16; 7],
+}
+
+impl Interaction {
+    /// The most inputs in one product.
+    pub const MAX_ORDER: usize = 7;
+
+    /// The product of the inputs at these positions.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] unless there are 2 to [`Interaction::MAX_ORDER`] of them.
+    pub const fn new(positions: &[u16]) -> Result<Self> {
+        let mut inputs = [0; Self::MAX_ORDER];
+        match inputs.split_at_mut_checked(positions.len()) {
+            Some((used @ [_, _, ..], _)) => used.copy_from_slice(positions),
+            _ => return Err(Error::InvalidArgument),
+        }
+        Ok(Self { order: positions.len() as u16, inputs })
+    }
+
+    /// The product of two inputs.
+    pub const fn pair(first: u16, second: u16) -> Self {
+        Self { order: 2, inputs: [first, second, 0, 0, 0, 0, 0] }
+    }
+
+    /// The positions that are multiplied, or `None` if the order is impossible.
+    #[inline(always)]
+    pub fn factors(&self) -> Option<&[u16]> {
+        self.inputs.get(..usize::from(self.order)).filter(|factors| factors.len() >= 2)
+    }
+
+    /// Whether this is a product that a sample of `input_count` inputs has.
+    pub fn fits(&self, input_count: usize) -> bool {
+        self.factors().is_some_and(|factors| factors.iter().all(|&input| usize::from(input) < input_count))
     }
 }
 

@@ -17,7 +17,7 @@ mod envelope;
 mod calibration;
 mod confusion;
 mod knn;
-mod logistic;
+pub(crate) mod logistic;
 mod roc;
 mod scaler;
 

@@ -1,0 +1,13 @@
+//! Logistic and softmax models.
+
+mod models;
+
+mod float;
+
+mod integer;
+
+mod softmax;
+
+mod coefficients;
+
+mod stored;

@@ -1,1 +1,0 @@
-//! Dot products and sigmoids.

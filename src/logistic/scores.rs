@@ -1,0 +1,79 @@
+//! A logit and a probability are different types, so that neither can stand in for the other.
+
+use crate::kernel::score;
+use crate::{Call, Cutoff, Error, Result, Score};
+
+/// The natural logarithm of the odds of the positive class.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Logit(pub f32);
+
+/// The probability of the positive class, from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Probability(pub f32);
+
+/// A logit times 4096. A failed call leaves -2147483648.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(transparent)]
+pub struct LogitQ12(pub i32);
+
+/// A probability times 32768. A failed call leaves 65535.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(transparent)]
+pub struct ProbabilityQ15(pub u16);
+
+impl Logit {
+    /// The sigmoid, to within 2.5e-7.
+    ///
+    /// # Errors
+    /// [`Error::NotFinite`].
+    pub fn probability(self) -> Result<Probability> {
+        score::sigmoid(self.0).map(Probability).ok_or(Error::NotFinite)
+    }
+
+    /// The natural logarithm of the probability, which keeps its digits where that is 0 or 1.
+    ///
+    /// # Errors
+    /// [`Error::NotFinite`].
+    pub fn log_probability(self) -> Result<f32> {
+        if self.0.is_finite() { Ok(score::log_sigmoid(self.0)) } else { Err(Error::NotFinite) }
+    }
+}
+
+impl LogitQ12 {
+    /// A logit of 1.
+    pub const ONE: Self = Self(1 << 12);
+    /// What stands in for a result after a failure.
+    pub const INVALID: Self = Self(i32::MIN);
+
+    /// The sigmoid, to within 2.4e-4.
+    #[inline(always)]
+    pub(crate) fn probability(self) -> ProbabilityQ15 {
+        ProbabilityQ15(score::sigmoid_q15(self.0))
+    }
+}
+
+impl ProbabilityQ15 {
+    /// A probability of 1.
+    pub const ONE: Self = Self(1 << 15);
+    /// What stands in for a result after a failure.
+    pub const INVALID: Self = Self(u16::MAX);
+}
+
+/// Refuses a cut-off with a limit outside the probabilities, as one meant for logits may have.
+/// `outside` holds the nearest score below them and the nearest above.
+pub(super) fn check_cutoff<S: Score>(cutoff: &Cutoff, [below, above]: [S; 2]) -> Result<()> {
+    match (call(cutoff, below)?, call(cutoff, above)?) {
+        (Call::Negative, Call::Positive) | (Call::Positive, Call::Negative) => Ok(()),
+        _ => Err(Error::InvalidProbability),
+    }
+}
+
+/// [`Cutoff::call`], compiled once.
+#[inline(never)]
+pub(super) fn call<S: Score>(cutoff: &Cutoff, score: S) -> Result<Call> {
+    cutoff.call(score)
+}
