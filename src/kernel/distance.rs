@@ -1,1 +1,0 @@
-//! Distances between a query and rows.

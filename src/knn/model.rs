@@ -1,0 +1,207 @@
+//! A model over the caller's rows.
+
+use super::element::{Element, Scaling, write_row};
+use crate::inputs::Range;
+use crate::wire::{self, Writer};
+use crate::{Error, Result};
+
+/// The `version` of every model that this release makes.
+pub const LAYOUT_VERSION: u32 = 1;
+
+/// The most features that a row can have.
+pub const MAX_FEATURES: usize = 16384;
+
+/// Labels are bytes.
+pub const MAX_CLASSES: usize = 256;
+
+/// Labelled rows, and how to compare a sample with them.
+///
+/// The fields are public so that a model can be a constant in flash. A query checks their lengths;
+/// [`Model::verify`] checks their contents. [`Model::new`] does both.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Model<'a, T: Element> {
+    /// [`LAYOUT_VERSION`].
+    pub version: u32,
+    /// The values in each row and sample.
+    pub features: usize,
+    /// Every label is below this.
+    pub classes: usize,
+    /// How many neighbours vote, ties aside.
+    pub k: usize,
+    /// Row after row, already scaled: see [`scale_rows`](super::scale_rows).
+    pub rows: &'a [T],
+    /// Each row's class.
+    pub labels: &'a [u8],
+    /// How a query scales each feature of its sample; empty for no scaling.
+    pub scales: &'a [T::Scale],
+    /// Each measurement's valid range, or empty. An `i16` model holds them for
+    /// [`quantise`](crate::inputs::quantise), and its queries do not read them.
+    pub ranges: &'a [Range],
+    /// A CRC-32 over all the above.
+    pub checksum: u32,
+}
+
+#[cfg(feature = "defmt")]
+impl<T: Element> defmt::Format for Model<'_, T> {
+    fn format(&self, formatter: defmt::Formatter<'_>) {
+        let Self { features, classes, k, labels, checksum, .. } = self;
+        let rows = labels.len();
+        defmt::write!(
+            formatter,
+            "Model({}x{}, {} classes, k {}, {:x})",
+            rows,
+            features,
+            classes,
+            k,
+            checksum
+        );
+    }
+}
+
+impl<'a, T: Element> Model<'a, T> {
+    /// A checked model with no scaling, whose classes run from 0 to the highest label.
+    ///
+    /// # Errors
+    /// Those of [`Model::seal`].
+    pub fn new(rows: &'a [T], labels: &'a [u8], features: usize, k: usize) -> Result<Self> {
+        let classes = usize::from(labels.iter().fold(0, |highest, &label| label.max(highest))) + 1;
+        Self { rows, labels, ..Self::empty(features, classes, k) }.seal()
+    }
+
+    /// This model with `scales` and `ranges`, either of which may be empty. The rows must already
+    /// be scaled: see [`scale_rows`](super::scale_rows).
+    ///
+    /// # Errors
+    /// Those of [`Model::seal`].
+    pub fn with_inputs(self, scales: &'a [T::Scale], ranges: &'a [Range]) -> Result<Self> {
+        Self { scales, ranges, ..self }.seal()
+    }
+
+    /// Checks every field but the checksum, and sets that. Call it after changing a field.
+    ///
+    /// # Errors
+    /// [`Error::InvalidObject`] for another version; [`Error::Length`]; [`Error::InvalidK`];
+    /// [`Error::InvalidArgument`] for a bad count, scale, range or label; [`Error::NotFinite`].
+    pub fn seal(self) -> Result<Self> {
+        let checksum = self.checked_checksum()?;
+        self.check_k().map(|()| Self { checksum, ..self })
+    }
+
+    /// Checks a stored model against its checksum, and that its contents are possible.
+    ///
+    /// # Errors
+    /// [`Error::InvalidObject`] or [`Error::Checksum`].
+    pub fn verify(&self) -> Result<()> {
+        self.check_shape().map_err(|_| Error::InvalidObject)?;
+        if self.compute_checksum() != self.checksum {
+            return Err(Error::Checksum);
+        }
+        self.check_contents().map_err(|_| Error::InvalidObject)
+    }
+
+    pub(crate) const fn empty(features: usize, classes: usize, k: usize) -> Self {
+        let version = LAYOUT_VERSION;
+        Self { version, features, classes, k, rows: &[], labels: &[], scales: &[], ranges: &[], checksum: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn check_shape(&self) -> Result<()> {
+        let fits = |len: usize| len == 0 || len == self.features;
+        if self.version != LAYOUT_VERSION {
+            Err(Error::InvalidObject)
+        } else if !(1..=MAX_FEATURES).contains(&self.features) || !(1..=MAX_CLASSES).contains(&self.classes) {
+            Err(Error::InvalidArgument)
+        } else if self.labels.len().checked_mul(self.features) != Some(self.rows.len())
+            || self.labels.len() >= u32::MAX as usize
+            || !fits(self.scales.len())
+            || !fits(self.ranges.len())
+        {
+            Err(Error::Length)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn check_k(&self) -> Result<()> {
+        if self.k.wrapping_sub(1) < self.labels.len() { Ok(()) } else { Err(Error::InvalidK) }
+    }
+
+    /// K may be above the number of rows here, as it is in a store that is still filling.
+    #[inline(never)]
+    pub(crate) fn check_contents(&self) -> Result<()> {
+        if self.k == 0 || u32::try_from(self.k).is_err() {
+            Err(Error::InvalidK)
+        } else if !self.scales.iter().all(Scaling::is_valid)
+            || !self.ranges.iter().all(T::allows)
+            || self.labels.iter().any(|&label| usize::from(label) >= self.classes)
+        {
+            Err(Error::InvalidArgument)
+        } else if self.rows.iter().all(|value| value.is_valid()) {
+            Ok(())
+        } else {
+            Err(Error::NotFinite)
+        }
+    }
+
+    /// Checks `sample`, and writes it as a row of this model.
+    #[inline(always)]
+    pub(crate) fn write_row(&self, sample: &[T], row: &mut [T]) -> Result<()> {
+        if sample.len() != self.features {
+            return Err(Error::Length);
+        }
+        T::check_ranges(self.ranges, sample)?;
+        write_row(self.scales, sample, row)
+    }
+
+    /// Writes into `row` what a store appends for `sample`, and returns the checksum it then has.
+    pub(crate) fn admit(&self, sample: &[T], label: u8, row: &mut [T]) -> Result<u32> {
+        if usize::from(label) >= self.classes {
+            return Err(Error::InvalidArgument);
+        }
+        self.write_row(sample, row)?;
+        Ok(extend_checksum(self.checksum, row, label))
+    }
+
+    /// The checksum, if the other fields are possible.
+    #[inline(never)]
+    pub(crate) fn checked_checksum(&self) -> Result<u32> {
+        self.check_shape()?;
+        self.check_contents()?;
+        Ok(self.compute_checksum())
+    }
+
+    /// Each row extends the checksum of what came before, so that a push need not start again.
+    #[inline(never)]
+    pub(crate) fn compute_checksum(&self) -> u32 {
+        let start = wire::checksum(|writer| self.put_settings(writer));
+        self.labelled_rows().fold(start, |checksum, (row, label)| extend_checksum(checksum, row, label))
+    }
+
+    #[inline(never)]
+    pub(crate) fn put_settings(&self, writer: &mut Writer<'_>) {
+        let counts = [self.features, self.classes, self.k, self.scales.len(), self.ranges.len()];
+        counts.iter().for_each(|&count| writer.put(count as u32));
+        writer.put_all(self.scales);
+        self.ranges.iter().for_each(|range| writer.put_all(&[range.min, range.max]));
+    }
+
+    fn labelled_rows(&self) -> impl Iterator<Item = (&'a [T], u8)> {
+        self.labels.iter().enumerate().map(|(number, &label)| (self.row(number).unwrap_or_default(), label))
+    }
+
+    /// The row with this number.
+    #[inline(always)]
+    pub(crate) fn row(&self, number: usize) -> Option<&'a [T]> {
+        self.rows.get(number.wrapping_mul(self.features)..)?.get(..self.features)
+    }
+}
+
+#[inline(never)]
+fn extend_checksum<T: Element>(checksum: u32, row: &[T], label: u8) -> u32 {
+    wire::checksum(|writer| {
+        writer.put(checksum);
+        writer.put_all(row);
+        writer.put(label);
+    })
+}

@@ -1,0 +1,132 @@
+//! Counting the neighbours' votes.
+
+use super::Element;
+use super::nearest::{Entry, Nearest, sort};
+use crate::{Error, Result};
+use core::marker::PhantomData;
+
+/// The outcome of a KNN query.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct Vote {
+    /// How many rows voted: K, and any more that tie with the K-th. 0 if the query failed.
+    pub voters: u32,
+    /// The class with the most votes, or 65535 if the query failed.
+    pub label: u16,
+    /// Whether another class has as many votes. The one with the nearest row wins, then the lowest.
+    pub tied: bool,
+}
+
+impl Vote {
+    /// What a refused sample of a batch gets.
+    pub const INVALID: Self = Self { voters: 0, label: u16::MAX, tied: false };
+
+    /// The share of a class that has `count` votes; NaN for a refused sample.
+    #[inline(always)]
+    pub fn share(&self, count: u32) -> f32 {
+        if self.voters == 0 { f32::NAN } else { count as f32 / self.voters as f32 }
+    }
+}
+
+/// One of the K nearest rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Neighbour<D> {
+    /// Its position in the model, from 0.
+    pub row: usize,
+    /// The square of its distance from the scaled sample.
+    pub squared_distance: D,
+}
+
+/// A query's whole result, which lives in the query's scratch.
+#[derive(Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Poll<'s, T> {
+    vote: Vote,
+    counts: &'s [u32],
+    heap: &'s mut [Entry],
+    element: PhantomData<T>,
+}
+
+impl<'s, T: Element> Poll<'s, T> {
+    /// The winning class, the tie flag and the number of voters.
+    pub fn vote(&self) -> Vote {
+        self.vote
+    }
+
+    /// The votes for each class, by label.
+    pub fn counts(&self) -> &'s [u32] {
+        self.counts
+    }
+
+    /// The share of the votes that went to `label`.
+    pub fn share(&self, label: u8) -> f32 {
+        self.vote.share(self.counts.get(usize::from(label)).map_or(0, |&count| count))
+    }
+
+    /// The K nearest rows, nearest first. Of rows at one distance, the earlier come first.
+    ///
+    /// # Errors
+    /// [`Error::NumericRange`] if one of their distances overflowed or underflowed.
+    pub fn neighbours(self) -> Result<impl ExactSizeIterator<Item = Neighbour<T::Distance>>> {
+        if self.heap.iter().any(|&[_, distance]| T::is_lost(distance)) {
+            return Err(Error::NumericRange);
+        }
+        sort(self.heap);
+        let neighbour = |&[row, distance]: &Entry| Neighbour {
+            row: row as usize,
+            squared_distance: bytemuck::cast(distance),
+        };
+        Ok(self.heap.iter().map(neighbour))
+    }
+
+    /// Counts the votes, once every row within the limit has been offered.
+    #[inline(always)]
+    pub(super) fn count(mut nearest: Nearest<'_, 's>) -> Result<Self> {
+        let (vote, tie_distance) = elect(&mut nearest).ok_or(Error::InvalidObject)?;
+        let has_spilled = vote.voters as usize > nearest.heap.len();
+        if (has_spilled && T::is_lost(nearest.limit())) || T::is_lost(tie_distance) {
+            return Err(Error::NumericRange);
+        }
+        Ok(Self { vote, counts: nearest.spilled, heap: nearest.heap, element: PhantomData })
+    }
+}
+
+/// Turns the spills into each class's votes. Gives the vote, and the distance at which the lowest
+/// label had to break a tie, or else 0. Gives `None` for a label that is not a class.
+#[inline(always)]
+fn elect(nearest: &mut Nearest<'_, '_>) -> Option<(Vote, u32)> {
+    let limit = nearest.limit();
+    nearest.forget_spills_unless_at(limit);
+    let Nearest { heap, spilled: counts, labels, .. } = nearest;
+    for &[row, _] in heap.iter() {
+        *counts.get_mut(usize::from(*labels.get(row as usize)?))? += 1;
+    }
+    let (mut vote, mut most) = (Vote { voters: 0, label: 0, tied: false }, 0);
+    for (label, &count) in counts.iter().enumerate() {
+        vote.voters += count;
+        if count > most {
+            (most, vote.label, vote.tied) = (count, label as u16, false);
+        } else if count == most {
+            vote.tied = true;
+        }
+    }
+    if !vote.tied {
+        return Some((vote, 0));
+    }
+    // Every tied class has a row within the limit, and all rows nearer than that are in the heap.
+    let (mut least, mut is_shared) = (limit, true);
+    for &[row, distance] in heap.iter() {
+        let label = u16::from(*labels.get(row as usize)?);
+        if *counts.get(usize::from(label))? != most {
+            continue;
+        }
+        if distance < least {
+            (least, vote.label, is_shared) = (distance, label, false);
+        } else if distance == least && label != vote.label {
+            (vote.label, is_shared) = (label.min(vote.label), true);
+        }
+    }
+    Some((vote, if is_shared { least } else { 0 }))
+}
