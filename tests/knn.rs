@@ -52,7 +52,7 @@ fn scaling_travels_with_the_model() {
     assert_eq!(winner(&rows, &[A, B], 1, &sample), Ok(A));
     scale_rows(&scales, &mut rows).unwrap();
     let model = Model::new(&rows, &[A, B], 2, 1).unwrap().with_inputs(&scales, &[]).unwrap();
-    assert_eq!(poll(&model, &sample).unwrap().0.label, B.into());
+    assert_eq!(poll(&model, &sample).unwrap().0.label, u16::from(B));
 }
 
 #[test]
