@@ -3,6 +3,7 @@
 //! Limits are held as integers that sort as the scores do, so a call takes no float instruction.
 
 use crate::choice::choice;
+use crate::kernel::tally::vectorised;
 use crate::{Batch, Call, Error, Result};
 
 /// Which end of a score's scale means that the condition is present.
@@ -107,11 +108,13 @@ impl Cutoff {
         Ok(Self::from_keys(FOR_CODES, rule, [0; 2], [lower as i64, upper as i64], true))
     }
 
+    #[inline(never)]
     const fn for_floats(rule: Rule, lower: f64, upper: f64, banded: bool) -> Self {
         let narrow = [narrow_key(lower as f32) as i64, narrow_key(upper as f32) as i64];
         Self::from_keys(FOR_FLOATS, rule, narrow, [wide_key(lower), wide_key(upper)], banded)
     }
 
+    #[inline(never)]
     const fn from_keys(layout: u32, rule: Rule, narrow: [i64; 2], wide: [i64; 2], banded: bool) -> Self {
         let [narrow_lower, narrow_upper] = step_keys(rule, narrow, banded);
         Self {
@@ -146,16 +149,47 @@ impl Cutoff {
     /// # Errors
     /// [`Error::BufferTooShort`], or [`Error::WrongScoreType`].
     pub fn call_batch<S: Score>(&self, scores: &[S], calls: &mut [Call]) -> Result<Batch> {
-        self.check::<S>()?;
-        let calls = calls.get_mut(..scores.len()).ok_or(Error::BufferTooShort)?;
-        let mut batch = Batch::COMPLETE;
-        for (position, (&score, call)) in scores.iter().zip(calls).enumerate() {
-            *call = self.call_checked(score).unwrap_or_else(|_| {
-                batch.refuse(position);
-                Call::Invalid
-            });
+        self.call_any_batch(S::any(scores), calls)
+    }
+
+    pub(crate) fn call_any_batch(&self, scores: Scores<'_>, calls: &mut [Call]) -> Result<Batch> {
+        let calls = calls.get_mut(..self.check_batch(scores)?).ok_or(Error::BufferTooShort)?;
+        let refused = self.call_block(scores, 0, calls);
+        let first = if refused == 0 { None } else { calls.iter().position(|&call| call == Call::Invalid) };
+        Ok(Batch { refused, first_refused: first.unwrap_or(0) })
+    }
+
+    /// The number of scores, if the cut-off is whole and made for them.
+    #[inline(never)]
+    pub(crate) fn check_batch(&self, scores: Scores<'_>) -> Result<usize> {
+        match scores {
+            Scores::F32(scores) => self.check::<f32>().and(Ok(scores.len())),
+            Scores::F64(scores) => self.check::<f64>().and(Ok(scores.len())),
+            Scores::Codes(codes) => self.check::<i32>().and(Ok(codes.len())),
         }
-        Ok(batch)
+    }
+
+    /// Fills `calls` from the scores at `start` and after, and returns how many are invalid.
+    #[inline(never)]
+    pub(crate) fn call_block(&self, scores: Scores<'_>, start: usize, calls: &mut [Call]) -> usize {
+        vectorised(
+            #[inline(always)]
+            || match scores {
+                Scores::F32(scores) => self.call_each(scores, start, calls),
+                Scores::F64(scores) => self.call_each(scores, start, calls),
+                Scores::Codes(codes) => self.call_each(codes, start, calls),
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn call_each<S: Score>(self, scores: &[S], start: usize, calls: &mut [Call]) -> usize {
+        let mut invalid = 0;
+        for (&score, call) in scores.get(start..).unwrap_or_default().iter().zip(calls) {
+            *call = if score.is_finite() { self.call_finite(score) } else { Call::Invalid };
+            invalid += usize::from(!score.is_finite());
+        }
+        invalid
     }
 
     /// Whether the cut-off is whole, and made for scores of type `S`.
@@ -164,20 +198,31 @@ impl Cutoff {
         if self.layout == S::LAYOUT && self.rule.wrapping_sub(1) < Rule::Below as u32 {
             return Ok(());
         }
-        self.rule().and(Err(Error::WrongScoreType))
+        Err(self.fault())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn fault(&self) -> Error {
+        self.rule().err().unwrap_or(Error::WrongScoreType)
     }
 
     /// [`Cutoff::call`], once [`Cutoff::check`] has passed.
     #[inline(always)]
     pub(crate) fn call_checked<S: Score>(&self, score: S) -> Result<Call> {
-        let [past_lower, past_upper] = score.steps_passed(self).ok_or(Error::NotFinite)?;
-        Ok(if past_lower != past_upper {
+        if score.is_finite() { Ok(self.call_finite(score)) } else { Err(Error::NotFinite) }
+    }
+
+    #[inline(always)]
+    fn call_finite<S: Score>(&self, score: S) -> Call {
+        let [past_lower, past_upper] = score.steps_passed(self);
+        if past_lower != past_upper {
             Call::Equivocal
         } else if past_upper == (self.rule <= Rule::Above as u32) {
             Call::Positive
         } else {
             Call::Negative
-        })
+        }
     }
 }
 
@@ -210,41 +255,54 @@ pub(crate) const fn wide_key(score: f64) -> i64 {
 pub trait Score: sealed::Score {}
 impl<S: sealed::Score> Score for S {}
 
+pub(crate) use sealed::Scores;
+
 mod sealed {
     use super::{Cutoff, FOR_CODES, FOR_FLOATS, narrow_key, wide_key};
 
+    /// Scores of any type, so that firmware links each batch call once.
+    #[derive(Clone, Copy, Debug)]
+    pub enum Scores<'a> {
+        F32(&'a [f32]),
+        F64(&'a [f64]),
+        Codes(&'a [i32]),
+    }
+
     pub trait Score: Copy {
         const LAYOUT: u32;
-        /// Whether the score has reached each of the cut-off's two steps; `None` if it is not finite.
-        fn steps_passed(self, cutoff: &Cutoff) -> Option<[bool; 2]>;
+        fn any(scores: &[Self]) -> Scores<'_>;
+        fn is_finite(self) -> bool;
+        /// Whether the score has reached each of the cut-off's two steps.
+        fn steps_passed(self, cutoff: &Cutoff) -> [bool; 2];
     }
 
-    #[inline(always)]
-    fn reached<K: Ord>(key: K, [lower, upper]: [K; 2]) -> [bool; 2] {
-        [key >= lower, key >= upper]
+    macro_rules! scores {
+        ($($type:ty: $variant:ident, $layout:ident, $is_finite:expr, $key:expr, $steps:ident;)+) => {$(
+            impl Score for $type {
+                const LAYOUT: u32 = $layout;
+
+                #[inline(always)]
+                fn any(scores: &[Self]) -> Scores<'_> {
+                    Scores::$variant(scores)
+                }
+
+                #[inline(always)]
+                fn is_finite(self) -> bool {
+                    $is_finite(self)
+                }
+
+                #[inline(always)]
+                fn steps_passed(self, cutoff: &Cutoff) -> [bool; 2] {
+                    let (key, [lower, upper]) = ($key(self), cutoff.$steps);
+                    [key >= lower, key >= upper]
+                }
+            }
+        )+};
     }
 
-    impl Score for f32 {
-        const LAYOUT: u32 = FOR_FLOATS;
-        #[inline(always)]
-        fn steps_passed(self, cutoff: &Cutoff) -> Option<[bool; 2]> {
-            self.is_finite().then(|| reached(narrow_key(self), cutoff.narrow_keys))
-        }
-    }
-
-    impl Score for f64 {
-        const LAYOUT: u32 = FOR_FLOATS;
-        #[inline(always)]
-        fn steps_passed(self, cutoff: &Cutoff) -> Option<[bool; 2]> {
-            self.is_finite().then(|| reached(wide_key(self), cutoff.wide_keys))
-        }
-    }
-
-    impl Score for i32 {
-        const LAYOUT: u32 = FOR_CODES;
-        #[inline(always)]
-        fn steps_passed(self, cutoff: &Cutoff) -> Option<[bool; 2]> {
-            Some(reached(i64::from(self), cutoff.wide_keys))
-        }
+    scores! {
+        f32: F32, FOR_FLOATS, f32::is_finite, narrow_key, narrow_keys;
+        f64: F64, FOR_FLOATS, f64::is_finite, wide_key, wide_keys;
+        i32: Codes, FOR_CODES, |_| true, i64::from, wide_keys;
     }
 }

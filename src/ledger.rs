@@ -39,9 +39,11 @@ impl<S> Ledger<S> {
         &self.storage
     }
 
+    /// Counts `count` refusals, and hands their error back.
     #[cold]
-    pub fn refuse(&mut self, error: Error) -> Error {
-        self.refused = self.refused.saturating_add(1);
+    #[inline(never)]
+    pub fn refuse(&mut self, count: u64, error: Error) -> Error {
+        self.refused = self.refused.saturating_add(count);
         error
     }
 
@@ -55,6 +57,7 @@ impl<S> Ledger<S> {
 
 impl<S: AsRef<[u64]>> Ledger<S> {
     /// The settings and the sums.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn parts(&self) -> (&[u64], &[u64]) {
         self.words().split_at_checked(self.shape.settings as usize).unwrap_or_default()
     }
@@ -83,7 +86,7 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Ledger<S> {
         self.storage.as_mut().get_mut(..shape.words as usize).ok_or(Error::BufferTooShort)
     }
 
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn parts_mut(&mut self) -> (&mut [u64], &mut [u64]) {
         let shape = self.shape;
         self.room(shape).unwrap_or_default().split_at_mut_checked(shape.settings as usize).unwrap_or_default()
@@ -96,7 +99,7 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Ledger<S> {
 
     pub fn merge(&mut self, other: &Ledger<impl AsRef<[u64]>>) -> Result<()> {
         let (settings, sums) = other.parts();
-        if self.tag != other.tag || self.shape != other.shape || self.parts().0 != settings {
+        if self.tag != other.tag || self.shape != other.shape || !self.parts().0.iter().eq(settings) {
             return Err(Error::Incompatible);
         }
         self.admit(other.total)?;
@@ -139,7 +142,8 @@ impl<S: AsRef<[u64]>, T: AsRef<[u64]>> PartialEq<Ledger<T>> for Ledger<S> {
 }
 
 /// Adds `addend` to `sum`, as two integers of many words.
-#[inline]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
 pub(crate) fn add_words(sum: &mut [u64], addend: &[u64]) {
     let mut carry = 0;
     for (word, &added) in sum.iter_mut().zip(addend) {

@@ -1,7 +1,8 @@
 //! The calibration accumulator.
 
 use super::layout::{self, Bin, Losses};
-use super::sample::{Risk, RiskScale, Sample};
+use super::sample::{Risk, RiskScale, Sample, WideRisk};
+use crate::cutoff::Scores;
 use crate::kernel::codes;
 use crate::ledger::{Ledger, add_words};
 use crate::{Batch, Error, Result, Truth};
@@ -108,7 +109,7 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Calibration<S> {
     /// [`Error::NotFinite`]; [`Error::InvalidProbability`] outside [0, 1]; [`Error::NumericRange`]
     /// for a wrong logit of size 2^64 or more; [`Error::CounterFull`]. Each counts as a refusal.
     pub fn record<R: Risk>(&mut self, scale: RiskScale, risk: R, truth: Truth) -> Result<()> {
-        self.record_code(scale, risk, truth as u8)
+        self.record_code(scale, risk.into(), truth as u8)
     }
 
     /// Counts each prediction.
@@ -121,7 +122,7 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Calibration<S> {
         risks: &[R],
         truths: &[Truth],
     ) -> Result<Batch> {
-        self.record_batch_codes(scale, risks, codes(truths))
+        self.record_batch_codes(scale, R::any(risks), codes(truths))
     }
 
     /// Adds the sums of `other`.
@@ -132,24 +133,27 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Calibration<S> {
         self.0.merge(&other.0)
     }
 
-    pub(crate) fn record_batch_codes<R: Risk>(
+    pub(crate) fn record_batch_codes(
         &mut self,
         scale: RiskScale,
-        risks: &[R],
+        risks: Scores<'_>,
         truths: &[u8],
     ) -> Result<Batch> {
-        Batch::record_each(risks, truths, |risk, truth| self.record_code(scale, risk, truth))
-    }
-
-    #[inline(always)]
-    pub(crate) fn record_code<R: Risk>(&mut self, scale: RiskScale, risk: R, truth: u8) -> Result<()> {
-        self.record_wide(scale, risk.into(), R::HALF_STEP, truth)
+        match risks {
+            Scores::F32(risks) => {
+                Batch::record_each(risks, truths, |risk, truth| self.record_code(scale, risk.into(), truth))
+            }
+            Scores::F64(risks) => {
+                Batch::record_each(risks, truths, |risk, truth| self.record_code(scale, risk.into(), truth))
+            }
+            Scores::Codes(_) => Err(Error::WrongScoreType),
+        }
     }
 
     #[inline(never)]
-    fn record_wide(&mut self, scale: RiskScale, risk: f64, half_step: u32, truth: u8) -> Result<()> {
-        let sample = truth.try_into().and_then(|truth| Sample::new(scale, risk, half_step, truth));
-        sample.and_then(|sample| self.add(&sample)).map_err(|error| self.0.refuse(error))
+    pub(crate) fn record_code(&mut self, scale: RiskScale, risk: WideRisk, truth: u8) -> Result<()> {
+        let sample = truth.try_into().and_then(|truth| Sample::new(scale, risk, truth));
+        sample.and_then(|sample| self.add(&sample)).map_err(|error| self.0.refuse(1, error))
     }
 
     #[inline(always)]

@@ -22,3 +22,5 @@ pub use report::{CalibrationBin, CalibrationSummary};
 pub use sample::{Risk, RiskScale};
 
 pub(crate) use layout::examine;
+#[cfg(feature = "ffi")]
+pub(crate) use sample::WideRisk;

@@ -2,7 +2,7 @@
 
 use super::Calibration;
 use super::sample::from_fixed;
-use crate::confusion::or_undefined;
+use crate::confusion::write_proportion;
 use crate::stats::{Estimate, Interval, Level, Proportion};
 use crate::{Error, Result};
 
@@ -83,13 +83,15 @@ impl<S: AsRef<[u64]>> Calibration<S> {
         let &[count, positives, ref probabilities @ ..] = bins.get(index).ok_or(Error::InvalidArgument)?;
         let edge = |index: usize| f64::from_bits(*edges.get(index).unwrap_or(&0));
         let share = Proportion::from_counts(positives as f64, count.wrapping_sub(positives) as f64);
+        let mut observed = Estimate::UNDEFINED;
+        write_proportion(&mut observed, &share, level, interval)?;
         Ok(CalibrationBin {
             lower_edge: edge(index.wrapping_sub(1)),
             upper_edge: edge(index),
             count,
             positives,
             predicted: Estimate::point(from_fixed(probabilities) / count as f64),
-            observed: or_undefined(share.interval(level, interval))?,
+            observed,
         })
     }
 }

@@ -3,7 +3,7 @@
 use super::layout::{Bin, Losses};
 use crate::choice::choice;
 use crate::stats::{check_probability, log_sigmoid, sigmoid};
-use crate::{Error, Result, Truth};
+use crate::{Error, Result, Score, Truth};
 
 /// How a predicted risk is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,21 +18,28 @@ pub enum RiskScale {
 choice!(RiskScale: Probability, Logit);
 
 /// A type of predicted risk: `f32` or `f64`.
-pub trait Risk: sealed::Risk {}
-impl<R: sealed::Risk> Risk for R {}
+pub trait Risk: Score + Into<WideRisk> {}
+impl Risk for f32 {}
+impl Risk for f64 {}
 
-mod sealed {
-    pub trait Risk: Copy + Into<f64> {
-        /// Half of this type's last place, in last places of an `f64`.
-        const HALF_STEP: u32;
+/// A risk of either type.
+#[derive(Clone, Copy, Debug)]
+pub struct WideRisk {
+    value: f64,
+    /// Half of the type's last place, in last places of an `f64`. It lets an `f32` probability meet
+    /// the edges as if they were rounded to `f32`, so that 0.2f falls where 0.2 does.
+    half_step: u32,
+}
+
+impl From<f32> for WideRisk {
+    fn from(risk: f32) -> Self {
+        Self { value: risk.into(), half_step: 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1) }
     }
+}
 
-    impl Risk for f32 {
-        const HALF_STEP: u32 = 1 << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS - 1);
-    }
-
-    impl Risk for f64 {
-        const HALF_STEP: u32 = 0;
+impl From<f64> for WideRisk {
+    fn from(value: f64) -> Self {
+        Self { value, half_step: 0 }
     }
 }
 
@@ -44,10 +51,9 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    /// `half_step` lets an `f32` probability meet the edges as if they were rounded to `f32`, so that
-    /// 0.2f falls where 0.2 does.
     #[inline(always)]
-    pub fn new(scale: RiskScale, risk: f64, half_step: u32, truth: Truth) -> Result<Self> {
+    pub fn new(scale: RiskScale, risk: WideRisk, truth: Truth) -> Result<Self> {
+        let WideRisk { value: risk, half_step } = risk;
         if !risk.is_finite() {
             return Err(Error::NotFinite);
         }
@@ -72,7 +78,8 @@ impl Sample {
 }
 
 /// The fraction and the whole part of |`value`|, rounded down to a multiple of 2^-64.
-#[inline]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline)]
 fn to_fixed(value: f64) -> Result<[u64; 2]> {
     const EXPONENT_OF_2_TO_63: u32 = 1023 + 63;
     let bits = value.abs().to_bits();

@@ -34,6 +34,12 @@ impl Confusion {
         sum
     }
 
+    /// Whether a set of cells holds anything.
+    #[inline(never)]
+    pub(super) fn any(&self, set: u8) -> bool {
+        self.sum(set) > 0.0
+    }
+
     /// The count in a set of one cell.
     #[inline(always)]
     pub(super) fn only(&self, set: u8) -> u64 {
@@ -48,8 +54,13 @@ impl Confusion {
 
     /// Fails with `Empty` if nothing was counted.
     pub(super) fn check_not_empty(&self) -> Result<()> {
-        if self.sum(ALL) == 0.0 { Err(Error::Empty) } else { Ok(()) }
+        if self.any(ALL) { Ok(()) } else { Err(Error::Empty) }
     }
+}
+
+#[inline(never)]
+pub(super) fn product(first: u64, second: u64) -> u128 {
+    u128::from(first) * u128::from(second)
 }
 
 /// `minuend - subtrahend`, rounded once, since near chance the two agree in most of their digits.

@@ -2,6 +2,7 @@
 //!
 //! [`Confusion`] is the 2x2 table, and [`Multiclass`] the N x N one.
 
+mod batches;
 mod cells;
 mod multiclass;
 mod multiclass_summary;
@@ -15,6 +16,6 @@ pub use multiclass::{Actual, MAX_CLASSES, Multiclass, Predicted};
 pub use multiclass_summary::MulticlassSummary;
 pub use prevalence::{Projection, post_test_probability};
 pub use statistic::Statistic;
-pub(crate) use summary::or_undefined;
+pub(crate) use summary::write_proportion;
 pub use summary::{ConfusionSummary, Correction, SummaryOptions};
 pub use table::{Confusion, Counts};

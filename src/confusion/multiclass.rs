@@ -154,10 +154,11 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Multiclass<S> {
     ///
     /// # Errors
     /// As [`Multiclass::record`]; all `count` samples are then refused.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn add(&mut self, predicted: Predicted<u8>, actual: Actual<u8>, count: u64) -> Result<()> {
         let position = self.position(predicted, actual).and_then(|at| self.0.admit(count).map(|()| at));
-        let position = position.inspect_err(|_| self.0.refused = self.0.refused.saturating_add(count))?;
+        let position = position.map_err(|error| self.0.refuse(count, error))?;
         if let Some(cell) = self.0.parts_mut().1.get_mut(position) {
             *cell = cell.wrapping_add(count);
         }

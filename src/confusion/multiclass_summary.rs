@@ -1,7 +1,7 @@
 //! The overall statistics of an N x N table.
 
-use super::cells::{correlation, difference};
-use super::summary::no_information_p;
+use super::cells::{correlation, difference, product};
+use super::summary::{no_information_p, write_proportion};
 use super::{Actual, Multiclass, Predicted};
 use crate::stats::{Estimate, Interval, Level, Proportion};
 use crate::{Error, Result};
@@ -73,9 +73,10 @@ impl<S: AsRef<[u64]>> Multiclass<S> {
         let [accuracy, rest @ ..] = fields else { return Err(Error::BufferTooShort) };
         let (right, largest) = self.write_points(rest)?;
         let outside = |count: u64| self.total().wrapping_sub(count) as f64;
-        *accuracy = Proportion::from_counts(right as f64, outside(right)).interval(level, interval)?;
+        let (right, wrong) = (right as f64, outside(right));
+        write_proportion(accuracy, &Proportion::from_counts(right, wrong), level, interval)?;
         if let Some(test) = rest.get_mut(2) {
-            *test = no_information_p(right as f64, outside(right), outside(largest))?;
+            *test = Estimate::point(no_information_p(right, wrong, outside(largest))?);
         }
         Ok(())
     }
@@ -96,8 +97,8 @@ impl<S: AsRef<[u64]>> Multiclass<S> {
             right = right.wrapping_add(hits);
             largest = largest.max(row);
             by_chance = by_chance.wrapping_add(product(row, column));
-            row_spread += difference(product(row, self.total()), product(row, row));
-            column_spread += difference(product(column, self.total()), product(column, column));
+            row_spread += self.spread(row);
+            column_spread += self.spread(column);
             if row | column != 0 {
                 let class_f1 = 2.0 * hits as f64 / (row as f64 + column as f64);
                 f1 += class_f1;
@@ -128,6 +129,12 @@ impl<S: AsRef<[u64]>> Multiclass<S> {
         Ok((right, largest))
     }
 
+    /// A margin times the count outside it.
+    #[inline(never)]
+    fn spread(&self, margin: u64) -> f64 {
+        margin as f64 * self.total().wrapping_sub(margin) as f64
+    }
+
     /// 1 - observed cost / cost expected by chance, for linear and for quadratic costs.
     #[inline(never)]
     fn weighted_kappas(&self) -> [f64; 2] {
@@ -148,11 +155,6 @@ impl<S: AsRef<[u64]>> Multiclass<S> {
         }
         [1.0 - observed[0] / expected[0], 1.0 - observed[1] / expected[1]]
     }
-}
-
-#[inline(never)]
-fn product(first: u64, second: u64) -> u128 {
-    u128::from(first) * u128::from(second)
 }
 
 /// The sums of count, count x distance and count x distance^2 over the classes below a moving one.

@@ -1,8 +1,8 @@
 //! What a test would do in a population with another prevalence.
 
-use super::Confusion;
-use super::cells::*;
+use super::cells::defined;
 use super::statistic::Ratio;
+use super::{Confusion, Statistic};
 use crate::stats::{Estimate, Interval, Level, Method, Proportion, check_probability};
 use crate::{Error, Result};
 
@@ -41,29 +41,35 @@ impl Projection {
     /// [`Error::InvalidProbability`] if one of the three is outside [0, 1].
     pub fn from_rates(sensitivity: f64, specificity: f64, prevalence: f64, subjects: u64) -> Result<Self> {
         let (sensitivity, specificity) = (check_probability(sensitivity)?, check_probability(specificity)?);
-        Self::new(&[sensitivity, 1.0 - sensitivity, 1.0 - specificity, specificity], prevalence, subjects)
+        let rates = [sensitivity, 1.0 - sensitivity, 1.0 - specificity, specificity];
+        let mut projection = Self::UNDEFINED;
+        projection.write(&rates, prevalence, subjects).map(|()| projection)
     }
+
+    pub(crate) const UNDEFINED: Self = Self {
+        ppv: Estimate::UNDEFINED,
+        npv: Estimate::UNDEFINED,
+        true_positives: f64::NAN,
+        false_positives: f64::NAN,
+        false_negatives: f64::NAN,
+        true_negatives: f64::NAN,
+    };
 
     /// `cells` are TP, FN, FP and TN, on any scale within each class.
     #[inline(never)]
-    fn new(cells: &[f64; 4], prevalence: f64, subjects: u64) -> Result<Self> {
+    fn write(&mut self, cells: &[f64; 4], prevalence: f64, subjects: u64) -> Result<()> {
         let prevalence = check_probability(prevalence)?;
-        let [tp, fn_, fp, tn] = *cells;
-        let (with, without) = (tp + fn_, fp + tn);
-        if with * without == 0.0 {
-            return Err(Error::Undefined);
+        let mut shares = [0.0; 4];
+        for (cell, share) in shares.iter_mut().enumerate() {
+            let class_share = if cell < 2 { prevalence } else { 1.0 - prevalence };
+            *share = Proportion::from_counts(cells[cell & 3], cells[cell & 3 ^ 1]).estimate()? * class_share;
         }
-        let (tp, fn_) = (tp / with * prevalence, fn_ / with * prevalence);
-        let (fp, tn) = (fp / without * (1.0 - prevalence), tn / without * (1.0 - prevalence));
-        let subjects = subjects as f64;
-        Ok(Self {
-            ppv: Estimate::point(tp / (tp + fp)),
-            npv: Estimate::point(tn / (tn + fn_)),
-            true_positives: subjects * tp,
-            false_positives: subjects * fp,
-            false_negatives: subjects * fn_,
-            true_negatives: subjects * tn,
-        })
+        let [tp, fn_, fp, tn] = shares;
+        self.ppv = Estimate::point(tp / (tp + fp));
+        self.npv = Estimate::point(tn / (tn + fn_));
+        [self.true_positives, self.false_negatives, self.false_positives, self.true_negatives] =
+            shares.map(|share| share * subjects as f64);
+        Ok(())
     }
 }
 
@@ -77,33 +83,31 @@ impl Confusion {
     /// [`Error::Empty`], [`Error::InvalidProbability`], or [`Error::Undefined`] without both classes.
     pub fn project(&self, prevalence: f64, subjects: u64, level: Level) -> Result<Projection> {
         self.check_not_empty()?;
-        let mut cells = [self.sum(TP), self.sum(FN), self.sum(FP), self.sum(TN)];
-        let mut projection = Projection::new(&cells, prevalence, subjects)?;
-        let mut priors = [prevalence, 1.0 - prevalence];
+        let mut ratio = self.ratio(Statistic::LrPositive, 0.0).ok_or(Error::Undefined)?;
+        let mut projection = Projection::UNDEFINED;
+        projection.write(&ratio.counts, prevalence, subjects)?;
+        add_limits(&mut projection.ppv, &ratio, [prevalence, 1.0 - prevalence], level)?;
         // NPV is the PPV of the table with its classes and its calls exchanged.
-        for estimate in [&mut projection.ppv, &mut projection.npv] {
-            let ([lower, upper], method) = likelihood_ratio_limits(&cells, level)?;
-            *estimate =
-                Estimate::between(estimate.value, update(priors, lower), update(priors, upper), method);
-            cells.reverse();
-            priors.reverse();
-        }
+        ratio.counts.reverse();
+        add_limits(&mut projection.npv, &ratio, [1.0 - prevalence, prevalence], level)?;
         Ok(projection)
     }
 }
 
-/// Limits for the likelihood ratio of a positive call. Mercaldo's variance of logit PPV is the log
-/// method's variance of that ratio, so both kinds of interval follow from these by Bayes' rule.
-fn likelihood_ratio_limits(cells: &[f64; 4], level: Level) -> Result<([f64; 2], Method)> {
-    let [tp, fn_, fp, tn] = *cells;
-    if tp * fn_ * fp * tn > 0.0 {
-        let ratio = Ratio { counts: *cells, of_odds: false };
-        let (value, spread) = (ratio.value(), ratio.spread(level.z()));
-        return Ok(([value / spread, value * spread], Method::Mercaldo));
+/// Mercaldo's variance of logit PPV is the log method's variance of the likelihood ratio, so both
+/// kinds of interval follow from limits of that ratio by Bayes' rule.
+#[inline(never)]
+fn add_limits(ppv: &mut Estimate, ratio: &Ratio, priors: [f64; 2], level: Level) -> Result<()> {
+    let [_, mut lower, mut upper] = ratio.with_limits(level);
+    let mut method = Method::Mercaldo;
+    if ratio.counts.contains(&0.0) {
+        let [tp, fn_, fp, tn] = ratio.counts;
+        let hits = Proportion::from_counts(tp, fn_).interval(level, Interval::Exact)?;
+        let alarms = Proportion::from_counts(fp, tn).interval(level, Interval::Exact)?;
+        (lower, upper, method) = (hits.lower / alarms.upper, hits.upper / alarms.lower, Method::ExactLimits);
     }
-    let hits = Proportion::from_counts(tp, fn_).interval(level, Interval::Exact)?;
-    let alarms = Proportion::from_counts(fp, tn).interval(level, Interval::Exact)?;
-    Ok(([hits.lower / alarms.upper, hits.upper / alarms.lower], Method::ExactLimits))
+    *ppv = Estimate::between(ppv.value, update(priors, lower), update(priors, upper), method);
+    Ok(())
 }
 
 /// The probability of the condition after a result with this likelihood ratio, which may be infinite.

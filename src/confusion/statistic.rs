@@ -4,7 +4,7 @@ use super::Confusion;
 use super::cells::*;
 use crate::Result;
 use crate::choice::choice;
-use crate::stats::Proportion;
+use crate::stats::{Level, Proportion};
 
 /// A statistic of a 2x2 table. Equivocal and invalid results take part only where it says so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,8 +118,8 @@ impl Confusion {
         }
         let (positives, negatives) = (self.sum(TP | FN), self.sum(FP | TN));
         let (flagged, cleared) = (self.sum(TP | FP), self.sum(FN | TN));
-        let product = |first, second| u128::from(self.only(first)) * u128::from(self.only(second));
-        let determinant = difference(product(TP, TN), product(FP, FN));
+        let determinant =
+            difference(product(self.only(TP), self.only(TN)), product(self.only(FP), self.only(FN)));
         let (numerator, denominator) = match statistic {
             Statistic::BalancedAccuracy => (self.sum(TP) / positives + self.sum(TN) / negatives, 2.0),
             Statistic::Youden => (determinant, positives * negatives),
@@ -182,15 +182,15 @@ impl Ratio {
         (a * d) / (c * b)
     }
 
-    /// exp(z SE), where SE is that of the log ratio (Simel's for rates, Woolf's for odds).
-    /// The limits are the value over this and the value times this.
+    /// The value and its limits by the log method, with Simel's variance for rates and Woolf's for odds.
     #[inline(never)]
-    pub fn spread(&self, z: f64) -> f64 {
+    pub fn with_limits(&self, level: Level) -> [f64; 3] {
         let mut variance = 0.0;
         for &[events, others] in self.counts.as_chunks().0 {
             let total = events + others;
             variance += (if self.of_odds { total / others } else { others / total }) / events;
         }
-        libm::exp(z * libm::sqrt(variance))
+        let (value, spread) = (self.value(), libm::exp(level.z() * libm::sqrt(variance)));
+        [value, value / spread, value * spread]
     }
 }

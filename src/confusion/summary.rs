@@ -2,9 +2,9 @@
 
 use super::cells::*;
 use super::{Confusion, Statistic};
+use crate::Result;
 use crate::choice::choice;
-use crate::stats::{Estimate, Interval, Level, Method, beta_sf, normal_tail};
-use crate::{Error, Result};
+use crate::stats::{Estimate, Interval, Level, Method, Proportion, beta_sf, normal_tail};
 
 /// What to add to the cells before taking the likelihood ratios and the odds ratio.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -108,7 +108,7 @@ impl Confusion {
     /// ```
     ///
     /// # Errors
-    /// [`Error::Empty`].
+    /// [`Empty`](crate::Error::Empty).
     pub fn summary(&self, options: SummaryOptions) -> Result<ConfusionSummary> {
         let estimate = |statistic| self.estimate(statistic, options);
         Ok(ConfusionSummary {
@@ -136,60 +136,78 @@ impl Confusion {
             kappa: estimate(Statistic::Kappa)?,
             mcc: estimate(Statistic::Mcc)?,
             no_information_rate: estimate(Statistic::NoInformationRate)?,
-            no_information_p: self.no_information_p()?,
-            mcnemar_corrected_p: self.mcnemar_corrected_p(),
+            no_information_p: Estimate::point(self.no_information_p()?),
+            mcnemar_corrected_p: Estimate::point(self.mcnemar_corrected_p()),
         })
     }
 
     /// One field of the summary. A statistic that is 0/0 comes back marked undefined.
     ///
     /// # Errors
-    /// [`Error::Empty`].
-    #[inline(never)]
+    /// [`Empty`](crate::Error::Empty).
     pub fn estimate(&self, statistic: Statistic, options: SummaryOptions) -> Result<Estimate> {
-        self.check_not_empty()?;
-        if let Some(proportion) = self.proportion(statistic) {
-            return or_undefined(proportion.interval(options.level, options.interval));
-        }
-        // A correction must not make up a class that was never seen.
-        let has_both_classes = self.sum(TP | FN) * self.sum(FP | TN) > 0.0;
-        let (added, method) = match options.correction {
-            Correction::AddHalf if has_both_classes => (0.5, Method::CorrectedLog),
-            _ => (0.0, Method::Log),
-        };
-        Ok(match self.ratio(statistic, added) {
-            Some(ratio) => {
-                let (value, spread) = (ratio.value(), ratio.spread(options.level.z()));
-                Estimate::between(value, value / spread, value * spread, method)
-            }
-            None => Estimate::point(self.statistic(statistic).unwrap_or(f64::NAN)),
-        })
+        let mut estimate = Estimate::UNDEFINED;
+        self.write_estimate(statistic, &options, &mut estimate).map(|()| estimate)
     }
 
-    pub(crate) fn no_information_p(&self) -> Result<Estimate> {
+    #[inline(never)]
+    pub(crate) fn write_estimate(
+        &self,
+        statistic: Statistic,
+        options: &SummaryOptions,
+        out: &mut Estimate,
+    ) -> Result<()> {
+        self.check_not_empty()?;
+        if let Some(proportion) = self.proportion(statistic) {
+            return write_proportion(out, &proportion, options.level, options.interval);
+        }
+        // A correction must not make up a class that was never seen.
+        let (added, method) = match options.correction {
+            Correction::AddHalf if self.any(TP | FN) && self.any(FP | TN) => (0.5, Method::CorrectedLog),
+            _ => (0.0, Method::Log),
+        };
+        let [value, lower, upper] = match self.ratio(statistic, added) {
+            Some(ratio) => ratio.with_limits(options.level),
+            None => [self.statistic(statistic).unwrap_or(f64::NAN), f64::NAN, f64::NAN],
+        };
+        *out = Estimate::between(value, lower, upper, method);
+        Ok(())
+    }
+
+    pub(crate) fn no_information_p(&self) -> Result<f64> {
         let (positives, negatives) = (self.sum(TP | FN), self.sum(FP | TN));
         let minority = if positives < negatives { positives } else { negatives };
         no_information_p(self.sum(TP | TN), self.sum(FP | FN), minority)
     }
 
     /// As R's `mcnemar.test`, whose correction stops at 0 where FP = FN.
-    pub(crate) fn mcnemar_corrected_p(&self) -> Estimate {
+    pub(crate) fn mcnemar_corrected_p(&self) -> f64 {
         let excess = self.only(FP).abs_diff(self.only(FN)).saturating_sub(1);
-        Estimate::point(2.0 * normal_tail(excess as f64 / libm::sqrt(self.sum(FP | FN))))
+        2.0 * normal_tail(excess as f64 / libm::sqrt(self.sum(FP | FN)))
     }
 }
 
 /// The chance of at most `wrong` errors from always calling the largest class, outside which lie
-/// `others` subjects. The rate of errors is used, since its complement can round to 1.
+/// `others` subjects; NaN with no subjects. The rate of errors is used, since its complement can round to 1.
 #[inline(never)]
-pub(super) fn no_information_p(right: f64, wrong: f64, others: f64) -> Result<Estimate> {
+pub(super) fn no_information_p(right: f64, wrong: f64, others: f64) -> Result<f64> {
     if right == 0.0 {
-        return Ok(Estimate::point(if wrong == 0.0 { f64::NAN } else { 1.0 }));
+        return Ok(if wrong == 0.0 { f64::NAN } else { 1.0 });
     }
-    beta_sf(wrong + 1.0, right, others / (right + wrong)).map(Estimate::point)
+    beta_sf(wrong + 1.0, right, others / (right + wrong))
 }
 
-/// Keeps an undefined figure from failing the figures beside it.
-pub(crate) fn or_undefined(estimate: Result<Estimate>) -> Result<Estimate> {
-    if matches!(estimate, Err(Error::Undefined)) { Ok(Estimate::UNDEFINED) } else { estimate }
+/// Stores a proportion with its interval, or marked undefined if it has no trials.
+#[inline(never)]
+pub(crate) fn write_proportion(
+    out: &mut Estimate,
+    proportion: &Proportion,
+    level: Level,
+    interval: Interval,
+) -> Result<()> {
+    *out = Estimate::UNDEFINED;
+    if proportion.estimate().is_ok() {
+        *out = proportion.interval(level, interval)?;
+    }
+    Ok(())
 }

@@ -1,7 +1,6 @@
 //! The 2x2 table as an accumulator.
 
-use crate::kernel::codes;
-use crate::{Batch, Call, Cutoff, Error, Result, Score, Truth};
+use crate::{Call, Cutoff, Error, Result, Score, Truth};
 
 /// A 2x2 table's counts by name, with the results that are neither positive nor negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -109,27 +108,6 @@ impl Confusion {
         self.record_score_code(cutoff, score, truth as u8)
     }
 
-    /// Counts each call.
-    ///
-    /// # Errors
-    /// [`Error::Length`] if the lengths differ.
-    pub fn record_batch(&mut self, calls: &[Call], truths: &[Truth]) -> Result<Batch> {
-        self.record_batch_codes(codes(calls), codes(truths))
-    }
-
-    /// Calls each score, and counts the call. A score that is not finite is refused.
-    ///
-    /// # Errors
-    /// [`Error::Length`] if the lengths differ, or [`Error::WrongScoreType`].
-    pub fn record_score_batch<S: Score>(
-        &mut self,
-        cutoff: &Cutoff,
-        scores: &[S],
-        truths: &[Truth],
-    ) -> Result<Batch> {
-        self.record_score_batch_codes(cutoff, scores, codes(truths))
-    }
-
     /// Adds the counts of `other`.
     ///
     /// # Errors
@@ -150,12 +128,13 @@ impl Confusion {
     #[inline(always)]
     pub(crate) fn record_codes(&mut self, call: u8, truth: u8) -> Result<()> {
         if (call & !6) | (truth & !1) != 0 {
-            return Err(self.refuse(Error::InvalidChoice));
+            return self.refuse(Error::InvalidChoice);
         }
-        let cell = &mut self.cells[usize::from((call | truth) & 7)];
-        match cell.checked_add(1) {
-            Some(count) => *cell = count,
-            None => return Err(self.refuse(Error::CounterFull)),
+        let index = usize::from((call | truth) & 7);
+        // Only a carry out of the low half needs 64-bit work, which costs a microcontroller dearly.
+        match (self.cells[index] as u32).wrapping_add(1) {
+            0 => return self.carry(index),
+            low => self.cells[index] = self.cells[index] >> 32 << 32 | u64::from(low),
         }
         Ok(())
     }
@@ -163,45 +142,27 @@ impl Confusion {
     #[inline(always)]
     pub(crate) fn record_score_code<S: Score>(&mut self, cutoff: &Cutoff, score: S, truth: u8) -> Result<()> {
         cutoff.check::<S>()?;
-        let call = cutoff.call_checked(score).map_err(|error| self.refuse(error))?;
-        self.record_codes(call as u8, truth)
-    }
-
-    pub(crate) fn record_batch_codes(&mut self, calls: &[u8], truths: &[u8]) -> Result<Batch> {
-        if calls.len() != truths.len() {
-            return Err(Error::Length);
+        match cutoff.call_checked(score) {
+            Ok(call) => self.record_codes(call as u8, truth),
+            Err(error) => self.refuse(error),
         }
-        let mut batch = Batch::COMPLETE;
-        for (position, (&call, &truth)) in calls.iter().zip(truths).enumerate() {
-            if self.record_codes(call, truth).is_err() {
-                batch.refuse(position);
-            }
-        }
-        Ok(batch)
-    }
-
-    pub(crate) fn record_score_batch_codes<S: Score>(
-        &mut self,
-        cutoff: &Cutoff,
-        scores: &[S],
-        truths: &[u8],
-    ) -> Result<Batch> {
-        cutoff.check::<S>()?;
-        if scores.len() != truths.len() {
-            return Err(Error::Length);
-        }
-        let mut batch = Batch::COMPLETE;
-        for (position, (&score, &truth)) in scores.iter().zip(truths).enumerate() {
-            if self.record_score_code(cutoff, score, truth).is_err() {
-                batch.refuse(position);
-            }
-        }
-        Ok(batch)
     }
 
     #[cold]
-    fn refuse(&mut self, error: Error) -> Error {
+    #[inline(never)]
+    fn carry(&mut self, index: usize) -> Result<()> {
+        match self.cells[index & 7].checked_add(1) {
+            Some(count) => self.cells[index & 7] = count,
+            None => return self.refuse(Error::CounterFull),
+        }
+        Ok(())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refuse(&mut self, error: Error) -> Result<()> {
         self.refused = self.refused.saturating_add(1);
-        error
+        // Hiding the result keeps this a tail call, which spares the callers a stack frame.
+        core::hint::black_box(Err(error))
     }
 }

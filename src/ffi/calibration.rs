@@ -3,10 +3,11 @@
 use super::boundary::*;
 use super::cutoff::dxk_truth;
 use super::ledger::{self, Handle, Held, Words};
+use super::scores::AnyScores;
 use super::stats::dxk_interval;
 use super::status::dxk_status;
 use crate::Batch;
-use crate::calibration::{Calibration, CalibrationBin, CalibrationSummary, Risk};
+use crate::calibration::{Calibration, CalibrationBin, CalibrationSummary, WideRisk};
 use crate::ledger::Ledger;
 use crate::snapshot::{Kind, Load, Save};
 use crate::stats::{Estimate, Level};
@@ -82,11 +83,7 @@ pub unsafe extern "C" fn dxk_calibration_record(
     truth: dxk_truth,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe {
-        call(modify(calibration.cast::<Handle>()), |handle| {
-            handle.get_mut::<Inner>()?.record_code(scale.try_into()?, risk, truth)
-        })
-    }
+    unsafe { record(calibration, scale, risk.into(), truth) }
 }
 
 /// As dxk_calibration_record, for a double.
@@ -98,11 +95,7 @@ pub unsafe extern "C" fn dxk_calibration_record_f64(
     truth: dxk_truth,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe {
-        call(modify(calibration.cast::<Handle>()), |handle| {
-            handle.get_mut::<Inner>()?.record_code(scale.try_into()?, risk, truth)
-        })
-    }
+    unsafe { record(calibration, scale, risk.into(), truth) }
 }
 
 /// Counts `count` predicted risks, each with its truth. `report` may be NULL.
@@ -116,7 +109,7 @@ pub unsafe extern "C" fn dxk_calibration_record_batch(
     report: *mut Batch,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { record_batch(calibration, scale, risks, truths, count, report) }
+    unsafe { record_batch(calibration, scale, AnyScores::F32(risks, count), truths, report) }
 }
 
 /// As dxk_calibration_record_batch, for doubles.
@@ -130,7 +123,7 @@ pub unsafe extern "C" fn dxk_calibration_record_batch_f64(
     report: *mut Batch,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { record_batch(calibration, scale, risks, truths, count, report) }
+    unsafe { record_batch(calibration, scale, AnyScores::F64(risks, count), truths, report) }
 }
 
 /// The Brier score, log loss and other overall figures. Fails with DXK_ERR_EMPTY.
@@ -242,17 +235,30 @@ pub unsafe extern "C" fn dxk_calibration_load(
     }
 }
 
-#[inline(always)]
-unsafe fn record_batch<R: Risk + Input<Storage = ()>>(
+#[inline(never)]
+unsafe fn record(
     calibration: *mut dxk_calibration,
     scale: dxk_risk_scale,
-    risks: *const R,
+    risk: WideRisk,
+    truth: dxk_truth,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        call(modify(calibration.cast::<Handle>()), |handle| {
+            handle.get_mut::<Inner>()?.record_code(scale.try_into()?, risk, truth)
+        })
+    }
+}
+
+#[inline(never)]
+unsafe fn record_batch(
+    calibration: *mut dxk_calibration,
+    scale: dxk_risk_scale,
+    risks: AnyScores,
     truths: *const dxk_truth,
-    count: usize,
     report: *mut Batch,
 ) -> dxk_status {
-    let arguments =
-        (modify(calibration.cast::<Handle>()), read_slice(risks, count), read_slice(truths, count));
+    let arguments = (modify(calibration.cast::<Handle>()), risks, read_slice(truths, risks.count()));
     // SAFETY: the pointer contract.
     unsafe {
         batch(arguments, report, |(handle, risks, truths)| {

@@ -1,8 +1,9 @@
 //! Cut-offs.
 
 use super::boundary::*;
+use super::scores::AnyScores;
 use super::status::dxk_status;
-use crate::{Batch, Call, Cutoff, Score};
+use crate::{Batch, Call, Cutoff};
 
 /// An unchecked [`Rule`](crate::Rule).
 pub type dxk_rule = u8;
@@ -99,7 +100,7 @@ pub unsafe extern "C" fn dxk_cutoff_call_batch(
     report: *mut Batch,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { call_batch(cutoff, scores, count, calls, calls_len, report) }
+    unsafe { call_batch(cutoff, AnyScores::F32(scores, count), calls, calls_len, report) }
 }
 
 /// As dxk_cutoff_call_batch, for doubles.
@@ -113,7 +114,7 @@ pub unsafe extern "C" fn dxk_cutoff_call_batch_f64(
     report: *mut Batch,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { call_batch(cutoff, scores, count, calls, calls_len, report) }
+    unsafe { call_batch(cutoff, AnyScores::F64(scores, count), calls, calls_len, report) }
 }
 
 /// As dxk_cutoff_call_batch, for integer codes.
@@ -127,19 +128,18 @@ pub unsafe extern "C" fn dxk_cutoff_call_batch_code(
     report: *mut Batch,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { call_batch(cutoff, codes, count, calls, calls_len, report) }
+    unsafe { call_batch(cutoff, AnyScores::Codes(codes, count), calls, calls_len, report) }
 }
 
-#[inline(always)]
-unsafe fn call_batch<S: Score + Input<Storage = ()>>(
+#[inline(never)]
+unsafe fn call_batch(
     cutoff: *const Cutoff,
-    scores: *const S,
-    count: usize,
+    scores: AnyScores,
     calls: *mut Call,
     calls_len: usize,
     report: *mut Batch,
 ) -> dxk_status {
-    let arguments = (read(cutoff), read_slice(scores, count), output_slice(calls, calls_len));
+    let arguments = (read(cutoff), scores, output_slice(calls, calls_len));
     // SAFETY: the pointer contract.
-    unsafe { batch(arguments, report, |(cutoff, scores, calls)| cutoff.call_batch(scores, calls)) }
+    unsafe { batch(arguments, report, |(cutoff, scores, calls)| cutoff.call_any_batch(scores, calls)) }
 }

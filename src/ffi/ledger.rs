@@ -86,7 +86,7 @@ impl Handle {
 unsafe impl Input for Handle {
     type Storage = Region;
 
-    #[inline(always)]
+    #[inline(never)]
     fn storage(&self, access: Access) -> Region {
         let words = self.inner.storage();
         if self.is_initialised() { Region::new(words.start, words.len, access) } else { Regions::NONE }

@@ -15,6 +15,9 @@ mod version;
 
 mod cutoff;
 
+/// cbindgen:ignore
+mod scores;
+
 mod confusion;
 
 mod roc;

@@ -12,16 +12,7 @@ pub type dxk_statistic = u8;
 /// An unchecked [`Correction`](confusion::Correction).
 pub type dxk_correction = u8;
 
-outputs!(
-    Projection = Projection {
-        ppv: Estimate::UNDEFINED,
-        npv: Estimate::UNDEFINED,
-        true_positives: f64::NAN,
-        false_positives: f64::NAN,
-        false_negatives: f64::NAN,
-        true_negatives: f64::NAN,
-    }
-);
+outputs!(Projection = Projection::UNDEFINED);
 
 /// TP / (TP + FN), with Wilson's interval at `level`, such as 0.95. It links far less than the summary.
 /// Fails with DXK_ERR_INVALID_LEVEL, or with DXK_ERR_UNDEFINED if TP + FN is 0.
@@ -77,10 +68,10 @@ pub unsafe extern "C" fn dxk_confusion_summary(
             let options = SummaryOptions { level: Level::new(level)?, interval, correction };
             let [statistics @ .., no_information, mcnemar] = fields else { return Err(Error::Length) };
             for (field, code) in statistics.iter_mut().zip(1..) {
-                *field = table.estimate(Statistic::try_from(code)?, options)?;
+                table.write_estimate(code.try_into()?, &options, field)?;
             }
-            *no_information = table.no_information_p()?;
-            *mcnemar = table.mcnemar_corrected_p();
+            *no_information = Estimate::point(table.no_information_p()?);
+            *mcnemar = Estimate::point(table.mcnemar_corrected_p());
             Ok(())
         })
     }

@@ -3,6 +3,7 @@
 use crate::confusion::{Confusion, Counts};
 use crate::ffi::boundary::*;
 use crate::ffi::cutoff::{dxk_call, dxk_truth};
+use crate::ffi::scores::AnyScores;
 use crate::ffi::status::dxk_status;
 use crate::snapshot::{Load, Save};
 use crate::{Batch, Cutoff, Score};
@@ -113,7 +114,7 @@ pub unsafe extern "C" fn dxk_confusion_record_score_batch(
     report: *mut Batch,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { record_score_batch(table, cutoff, scores, truths, count, report) }
+    unsafe { record_score_batch(table, cutoff, AnyScores::F32(scores, count), truths, report) }
 }
 
 /// As dxk_confusion_record_score_batch, for doubles.
@@ -127,7 +128,7 @@ pub unsafe extern "C" fn dxk_confusion_record_score_batch_f64(
     report: *mut Batch,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { record_score_batch(table, cutoff, scores, truths, count, report) }
+    unsafe { record_score_batch(table, cutoff, AnyScores::F64(scores, count), truths, report) }
 }
 
 /// As dxk_confusion_record_score_batch, for integer codes.
@@ -141,7 +142,7 @@ pub unsafe extern "C" fn dxk_confusion_record_score_batch_code(
     report: *mut Batch,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { record_score_batch(table, cutoff, codes, truths, count, report) }
+    unsafe { record_score_batch(table, cutoff, AnyScores::Codes(codes, count), truths, report) }
 }
 
 /// Adds the counts of `other`. Fails with DXK_ERR_INCOMPATIBLE or DXK_ERR_COUNTER_FULL.
@@ -207,16 +208,15 @@ unsafe fn record_score<S: Score>(
     unsafe { call_hot(arguments, |(table, cutoff)| table.record_score_code(cutoff, score, truth)) }
 }
 
-#[inline(always)]
-unsafe fn record_score_batch<S: Score + Input<Storage = ()>>(
+#[inline(never)]
+unsafe fn record_score_batch(
     table: *mut Confusion,
     cutoff: *const Cutoff,
-    scores: *const S,
+    scores: AnyScores,
     truths: *const dxk_truth,
-    count: usize,
     report: *mut Batch,
 ) -> dxk_status {
-    let arguments = (modify(table), read(cutoff), read_slice(scores, count), read_slice(truths, count));
+    let arguments = (modify(table), read(cutoff), scores, read_slice(truths, scores.count()));
     // SAFETY: the pointer contract.
     unsafe {
         batch(arguments, report, |(table, cutoff, scores, truths)| {
