@@ -132,9 +132,11 @@ impl Confusion {
         }
         let index = usize::from((call | truth) & 7);
         // Only a carry out of the low half needs 64-bit work, which costs a microcontroller dearly.
-        match (self.cells[index] as u32).wrapping_add(1) {
-            0 => return self.carry(index),
-            low => self.cells[index] = self.cells[index] >> 32 << 32 | u64::from(low),
+        let halves: &mut [u32; 2] = bytemuck::cast_mut(&mut self.cells[index]);
+        let low = &mut halves[usize::from(cfg!(target_endian = "big"))];
+        match low.checked_add(1) {
+            Some(count) => *low = count,
+            None => return self.carry(index),
         }
         Ok(())
     }
