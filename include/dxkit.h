@@ -222,6 +222,15 @@ typedef uint8_t dxk_rule;
 /** score < threshold. */
 #define DXK_RULE_BELOW 4
 
+/** How a feature is scaled. */
+typedef uint8_t dxk_scale;
+/** The lowest value becomes 0, and the highest 1. */
+#define DXK_SCALE_MIN_MAX 1
+/** Mean 0 and standard deviation 1, with divisor n, as scikit-learn's StandardScaler. */
+#define DXK_SCALE_STANDARD 2
+/** The same with divisor n - 1, as R's scale(). */
+#define DXK_SCALE_SAMPLE_STANDARD 3
+
 /** A statistic of a 2x2 table. Equivocal and invalid results take part only where it says so. */
 typedef uint8_t dxk_statistic;
 /** TP / (TP + FN). */
@@ -272,6 +281,22 @@ typedef uint8_t dxk_statistic;
 #define DXK_STATISTIC_MCC 23
 /** The accuracy of always calling the larger class. */
 #define DXK_STATISTIC_NO_INFORMATION_RATE 24
+
+/** The part of a split that a row is in. */
+typedef uint8_t dxk_subset;
+/** In neither: what a failed split leaves. */
+#define DXK_SUBSET_NONE 0
+/** A training row. */
+#define DXK_SUBSET_TRAIN 1
+/** A test row. */
+#define DXK_SUBSET_TEST 2
+
+/** Which end of a distribution a probability is for. Each keeps all its digits where it is small. */
+typedef uint8_t dxk_tail;
+/** P(X <= x), the distribution function. */
+#define DXK_TAIL_LOWER 1
+/** P(X > x), as for a p value. */
+#define DXK_TAIL_UPPER 2
 
 /** A subject's true class, by the reference standard. */
 typedef uint8_t dxk_truth;
@@ -673,6 +698,125 @@ typedef struct {
    */
   double probability_on_codes;
 } dxk_accuracy;
+
+/**
+ * A seeded random generator (xoshiro256++), not for secrets. The field is private. A copy goes on
+ * with the same stream. A zeroed generator gets DXK_ERR_INVALID_OBJECT.
+ */
+typedef struct {
+  uint8_t state[32];
+} dxk_generator;
+
+/** A normal distribution. */
+typedef struct {
+  /** The mean, from -1e30 to 1e30. */
+  double mean;
+  /** The standard deviation, from 1e-30 to 1e30. */
+  double sd;
+} dxk_normal;
+
+/**
+ * Subjects with and without a condition, whose scores are normal in each class. Sensitivity,
+ * specificity and the likelihood ratios do not depend on the prevalence.
+ *
+ * A sample holds prevalence x size positives, in random order. Where that is not a whole number
+ * it is rounded up or down at random, so that the mean is right even for samples of one.
+ */
+typedef struct {
+  /** The scores of those without the condition. */
+  dxk_normal negatives;
+  /** The scores of those with it. */
+  dxk_normal positives;
+  /** The share who have it, from 0 to 1. */
+  double prevalence;
+} dxk_population;
+
+/**
+ * The exact figures of a test in a simulated population. None has an interval. Multiply the four
+ * shares by a study's size for its expected counts.
+ */
+typedef struct {
+  /** The share of subjects who have the condition. */
+  double prevalence;
+  /** The share who have it, and are called positive. */
+  double true_positives;
+  /** The share who do not have it, and are called positive. */
+  double false_positives;
+  /** The share who have it, and are called negative. */
+  double false_negatives;
+  /** The share who do not have it, and are called negative. */
+  double true_negatives;
+  /** The share of calls that are right. */
+  double accuracy;
+  /** The chance of a positive call, with the condition. */
+  double sensitivity;
+  /** The chance of a negative call, without it. */
+  double specificity;
+  /** The area under the ROC curve, in the rule's direction. */
+  double auc;
+  /** Positive predictive value; undefined if nobody is called positive. */
+  dxk_estimate ppv;
+  /** Negative predictive value; undefined if nobody is called negative. */
+  dxk_estimate npv;
+  /** Likelihood ratio of a positive call. */
+  dxk_estimate lr_positive;
+  /** Likelihood ratio of a negative call. */
+  dxk_estimate lr_negative;
+  /** Diagnostic odds ratio. */
+  dxk_estimate odds_ratio;
+} dxk_expected;
+
+/** One simulated study, beside what it would give without sampling error. */
+typedef struct {
+  /** The sample's 2x2 table, with tag 0. */
+  dxk_confusion table;
+  /** The population's exact figures. */
+  dxk_expected expected;
+} dxk_study;
+
+/**
+ * The spectrum effect. A subject has the condition if a true value is above a limit, and the test
+ * measures that value with noise. As the mean moves, so does the mix of borderline and clear
+ * cases, and with it sensitivity, specificity and the likelihood ratios.
+ */
+typedef struct {
+  /** The true values in the population. */
+  dxk_normal values;
+  /** True values above this are the condition. It must be within 20 deviations of their mean. */
+  double limit;
+  /** The standard deviation of the test's error, from 0 to 1e30. */
+  double noise_sd;
+} dxk_spectrum;
+
+/** What a scaler keeps of one feature. The fields are private. */
+typedef struct {
+  double min;
+  double max;
+  double origin;
+  double offset;
+  double squares;
+} dxk_moments;
+
+/**
+ * Learns each feature's range, mean and spread from a stream of rows. The fields are private. It
+ * points to its storage, so copy it with dxk_scaler_copy. A zeroed one gets DXK_ERR_INVALID_OBJECT.
+ */
+typedef struct {
+  uint64_t rows;
+  uint64_t refused;
+  uint32_t tag;
+  uint32_t layout;
+  dxk_moments *storage;
+  size_t features;
+} dxk_scaler;
+
+/** One feature's scaling: (value - centre) / divisor. */
+typedef struct {
+  /** The minimum, or the mean. */
+  double centre;
+  /** The range, or the standard deviation. A feature that never varied gets 1. */
+  double divisor;
+} dxk_scaling;
 
 #ifdef __cplusplus
 extern "C" {
@@ -1357,6 +1501,290 @@ dxk_status dxk_softmax_load(dxk_softmax *model,
                             size_t storage_len);
 
 /**
+ * The share `successes / trials`, with its two-sided interval at a `level` such as 0.95. Fails with
+ * DXK_ERR_INVALID_LEVEL, with DXK_ERR_UNDEFINED if there are no trials, or with
+ * DXK_ERR_INVALID_ARGUMENT if there are more successes than trials.
+ */
+DXK_MUST_USE
+dxk_status dxk_proportion_interval(uint64_t successes,
+                                   uint64_t trials,
+                                   double level,
+                                   dxk_interval interval,
+                                   dxk_estimate *out);
+
+/**
+ * successes ln p + failures ln(1 - p); minus infinity where `p` makes the counts impossible. Fails with
+ * DXK_ERR_INVALID_PROBABILITY, or with DXK_ERR_INVALID_ARGUMENT if there are more successes than trials.
+ */
+DXK_MUST_USE
+dxk_status dxk_proportion_log_likelihood(uint64_t successes,
+                                         uint64_t trials,
+                                         double p,
+                                         double *out);
+
+/**
+ * As dxk_proportion_log_likelihood, with the binomial coefficient: the log probability of exactly
+ * this many successes.
+ */
+DXK_MUST_USE
+dxk_status dxk_proportion_log_probability(uint64_t successes,
+                                          uint64_t trials,
+                                          double p,
+                                          double *out);
+
+/**
+ * The probability of this many successes or more: the exact one-sided p value for "the true share is
+ * above `p`". Fails as dxk_proportion_log_likelihood does, and with DXK_ERR_UNDEFINED with no trials.
+ */
+DXK_MUST_USE dxk_status dxk_proportion_upper_tail(uint64_t successes, uint64_t trials, double p, double *out);
+
+/** p / (1 - p); infinite at 1. Fails with DXK_ERR_INVALID_PROBABILITY. */
+DXK_MUST_USE dxk_status dxk_odds(double p, double *out);
+
+/**
+ * The odds of `p` over the odds of `reference`. Fails with DXK_ERR_INVALID_PROBABILITY, or with
+ * DXK_ERR_UNDEFINED if both are 0 or both are 1.
+ */
+DXK_MUST_USE dxk_status dxk_odds_ratio(double p, double reference, double *out);
+
+/** ln(p / (1 - p)); infinite at 0 and 1. Fails with DXK_ERR_INVALID_PROBABILITY. */
+DXK_MUST_USE dxk_status dxk_logit(double p, double *out);
+
+/** 1 / (1 + exp(-logit)). Infinities give 0 and 1. Fails with DXK_ERR_NOT_FINITE for NaN. */
+DXK_MUST_USE dxk_status dxk_inverse_logit(double logit, double *out);
+
+/** The standard normal distribution's `tail` at `x`. Fails with DXK_ERR_NOT_FINITE for NaN. */
+DXK_MUST_USE dxk_status dxk_normal_probability(double x, dxk_tail tail, double *out);
+
+/** The x whose standard normal `tail` is `p`. Fails with DXK_ERR_INVALID_PROBABILITY. */
+DXK_MUST_USE dxk_status dxk_normal_quantile(double p, dxk_tail tail, double *out);
+
+/**
+ * The `tail` at `x` of the chi-square distribution with `df` degrees of freedom. Fails with
+ * DXK_ERR_INVALID_ARGUMENT for `df` outside [0.02, 2e30], or with DXK_ERR_NOT_FINITE if `x` is NaN.
+ */
+DXK_MUST_USE dxk_status dxk_chi_square_probability(double df, double x, dxk_tail tail, double *out);
+
+/**
+ * The x whose chi-square `tail` is `p`. Fails with DXK_ERR_INVALID_ARGUMENT for `df` outside
+ * [0.02, 2e30], or with DXK_ERR_INVALID_PROBABILITY.
+ */
+DXK_MUST_USE dxk_status dxk_chi_square_quantile(double df, double p, dxk_tail tail, double *out);
+
+/**
+ * The `tail` at `x` of the beta distribution with shapes `a` and `b`. Fails with DXK_ERR_INVALID_ARGUMENT
+ * for a shape outside [0.01, 1e30], or with DXK_ERR_INVALID_PROBABILITY for `x` outside [0, 1].
+ */
+DXK_MUST_USE dxk_status dxk_beta_probability(double a, double b, double x, dxk_tail tail, double *out);
+
+/** The x whose beta `tail` is `p`. Fails as dxk_beta_probability does. */
+DXK_MUST_USE dxk_status dxk_beta_quantile(double a, double b, double p, dxk_tail tail, double *out);
+
+/** Runs known answers through the intervals and distributions. Fails with DXK_ERR_SELF_TEST. */
+DXK_MUST_USE dxk_status dxk_stats_self_test(void);
+
+/** Runs known answers through the generator, simulations, splits and scalers. Fails with DXK_ERR_SELF_TEST. */
+DXK_MUST_USE dxk_status dxk_simulate_self_test(void);
+
+/** Makes a generator. One seed gives the same draws on every target; any seed will do, 0 too. */
+DXK_MUST_USE dxk_status dxk_generator_init(dxk_generator *generator, uint64_t seed);
+
+/**
+ * The exact figures of the test that calls scores positive by `rule` and `threshold`. Like every
+ * population and spectrum call, it fails with DXK_ERR_NOT_FINITE, DXK_ERR_INVALID_ARGUMENT or
+ * DXK_ERR_INVALID_PROBABILITY for a field outside its stated range, or for a threshold that is NaN.
+ */
+DXK_MUST_USE
+dxk_status dxk_population_expected(const dxk_population *population,
+                                   dxk_rule rule,
+                                   double threshold,
+                                   dxk_expected *out);
+
+/**
+ * Draws a sample of `count` subjects, with a score and a truth for each. After a failure the scores are
+ * NaN, and the truths are of neither class.
+ */
+DXK_MUST_USE
+dxk_status dxk_population_draw(const dxk_population *population,
+                               dxk_generator *generator,
+                               float *scores,
+                               dxk_truth *truths,
+                               size_t count);
+
+/** As dxk_population_draw, for doubles. */
+DXK_MUST_USE
+dxk_status dxk_population_draw_f64(const dxk_population *population,
+                                   dxk_generator *generator,
+                                   double *scores,
+                                   dxk_truth *truths,
+                                   size_t count);
+
+/**
+ * Runs one study of `size` subjects at each of `count` prevalences, which stand in turn for the
+ * population's own. No subject is stored. Also fails with DXK_ERR_BUFFER_TOO_SHORT.
+ */
+DXK_MUST_USE
+dxk_status dxk_population_sweep(const dxk_population *population,
+                                dxk_generator *generator,
+                                dxk_rule rule,
+                                double threshold,
+                                uint64_t size,
+                                const double *prevalences,
+                                size_t count,
+                                dxk_study *studies,
+                                size_t studies_len);
+
+/** As dxk_population_expected, for the spectrum effect. */
+DXK_MUST_USE
+dxk_status dxk_spectrum_expected(const dxk_spectrum *spectrum,
+                                 dxk_rule rule,
+                                 double threshold,
+                                 dxk_expected *out);
+
+/** As dxk_population_draw, for the spectrum effect. */
+DXK_MUST_USE
+dxk_status dxk_spectrum_draw(const dxk_spectrum *spectrum,
+                             dxk_generator *generator,
+                             float *scores,
+                             dxk_truth *truths,
+                             size_t count);
+
+/** As dxk_spectrum_draw, for doubles. */
+DXK_MUST_USE
+dxk_status dxk_spectrum_draw_f64(const dxk_spectrum *spectrum,
+                                 dxk_generator *generator,
+                                 double *scores,
+                                 dxk_truth *truths,
+                                 size_t count);
+
+/** As dxk_population_sweep, with each of `means` in turn as the mean of the true values. */
+DXK_MUST_USE
+dxk_status dxk_spectrum_sweep(const dxk_spectrum *spectrum,
+                              dxk_generator *generator,
+                              dxk_rule rule,
+                              double threshold,
+                              uint64_t size,
+                              const double *means,
+                              size_t count,
+                              dxk_study *studies,
+                              size_t studies_len);
+
+/**
+ * Makes an empty scaler for rows of `features` values. `storage` has an element for each feature, and
+ * must outlive the scaler. Only equal tags merge. Fails with DXK_ERR_LENGTH with no features.
+ */
+DXK_MUST_USE
+dxk_status dxk_scaler_init(dxk_scaler *scaler,
+                           uint32_t tag,
+                           dxk_moments *storage,
+                           size_t features);
+
+/** Forgets every row and refusal, and keeps the tag. */
+DXK_MUST_USE dxk_status dxk_scaler_reset(dxk_scaler *scaler);
+
+/**
+ * Records one row. Fails with DXK_ERR_LENGTH unless it has a value for each feature. A row is refused
+ * whole, and counted, with DXK_ERR_NOT_FINITE or DXK_ERR_COUNTER_FULL.
+ */
+DXK_MUST_USE dxk_status dxk_scaler_record(dxk_scaler *scaler, const float *row, size_t row_len);
+
+/** As dxk_scaler_record, for doubles. A value beyond 1e140 is refused with DXK_ERR_NUMERIC_RANGE. */
+DXK_MUST_USE dxk_status dxk_scaler_record_f64(dxk_scaler *scaler, const double *row, size_t row_len);
+
+/**
+ * Records rows that lie one after another. Fails with DXK_ERR_LENGTH unless `values` holds whole rows.
+ * `report` counts rows, and may be NULL.
+ */
+DXK_MUST_USE
+dxk_status dxk_scaler_record_batch(dxk_scaler *scaler,
+                                   const float *values,
+                                   size_t values_len,
+                                   dxk_batch *report);
+
+/** As dxk_scaler_record_batch, for doubles. */
+DXK_MUST_USE
+dxk_status dxk_scaler_record_batch_f64(dxk_scaler *scaler,
+                                       const double *values,
+                                       size_t values_len,
+                                       dxk_batch *report);
+
+/**
+ * Adds the rows of `other`. Ranges merge exactly; means and deviations to within rounding. Fails with
+ * DXK_ERR_INCOMPATIBLE if the tags or the numbers of features differ, or with DXK_ERR_COUNTER_FULL.
+ */
+DXK_MUST_USE dxk_status dxk_scaler_merge(dxk_scaler *scaler, const dxk_scaler *other);
+
+/**
+ * Replaces an initialised scaler's contents with those of `other`, its tag included. Fails with
+ * DXK_ERR_INCOMPATIBLE if the numbers of features differ.
+ */
+DXK_MUST_USE dxk_status dxk_scaler_copy(dxk_scaler *scaler, const dxk_scaler *other);
+
+/**
+ * Writes each feature's scaling, from the rows so far. Fails with DXK_ERR_BUFFER_TOO_SHORT, with
+ * DXK_ERR_EMPTY, with DXK_ERR_UNDEFINED for DXK_SCALE_SAMPLE_STANDARD of one row, or with
+ * DXK_ERR_NUMERIC_RANGE for the deviation of values that differ by less than 1e-140.
+ */
+DXK_MUST_USE
+dxk_status dxk_scaler_scalings(const dxk_scaler *scaler,
+                               dxk_scale scale,
+                               dxk_scaling *scalings,
+                               size_t scalings_len);
+
+/**
+ * (value - centre) / divisor, never clipped. Fails with DXK_ERR_NOT_FINITE, with DXK_ERR_NUMERIC_RANGE if
+ * that overflows, or with DXK_ERR_INVALID_OBJECT for a zeroed or failed scaling.
+ */
+DXK_MUST_USE dxk_status dxk_scaling_apply(const dxk_scaling *scaling, double value, double *out);
+
+/** How many rows were recorded. */
+DXK_MUST_USE dxk_status dxk_scaler_rows(const dxk_scaler *scaler, uint64_t *out);
+
+/** How many rows were refused. */
+DXK_MUST_USE dxk_status dxk_scaler_refused(const dxk_scaler *scaler, uint64_t *out);
+
+/** The tag that the scaler was made or loaded with. */
+DXK_MUST_USE dxk_status dxk_scaler_tag(const dxk_scaler *scaler, uint32_t *out);
+
+/** Writes the scaler's snapshot into `bytes`, and its length into `written`. */
+DXK_MUST_USE
+dxk_status dxk_scaler_save(const dxk_scaler *scaler,
+                           uint8_t *bytes,
+                           size_t bytes_len,
+                           size_t *written);
+
+/**
+ * Replaces an initialised scaler's contents with a snapshot's, its tag included. Fails with
+ * DXK_ERR_BUFFER_TOO_SHORT if the snapshot has more features, or with DXK_ERR_INCOMPATIBLE if it has fewer.
+ */
+DXK_MUST_USE dxk_status dxk_scaler_load(dxk_scaler *scaler, const uint8_t *bytes, size_t bytes_len);
+
+/**
+ * Puts each of `count` rows in the training or the test set, at random. The test set gets `test_share`
+ * of the rows, to the nearest row, but never none or all; `test_rows` gets their number. Fails with
+ * DXK_ERR_INVALID_PROBABILITY unless `test_share` is strictly between 0 and 1, or with
+ * DXK_ERR_TOO_FEW_ROWS with fewer than two rows.
+ */
+DXK_MUST_USE
+dxk_status dxk_split(dxk_generator *generator,
+                     double test_share,
+                     dxk_subset *subsets,
+                     size_t count,
+                     size_t *test_rows);
+
+/**
+ * As dxk_split, within each class of `labels`, so that both sets have the same mix. A class of one row
+ * goes to training. Fails with DXK_ERR_TOO_FEW_ROWS if no class has two rows.
+ */
+DXK_MUST_USE
+dxk_status dxk_split_stratified(dxk_generator *generator,
+                                double test_share,
+                                const uint8_t *labels,
+                                dxk_subset *subsets,
+                                size_t count,
+                                size_t *test_rows);
+
+/**
  * Checks the snapshot at the start of `bytes`, and says what it holds; 0 after a failure.
  *
  * Like every `_load` call, it fails with DXK_ERR_SNAPSHOT_ERASED, DXK_ERR_NOT_A_SNAPSHOT,
@@ -1406,5 +1834,8 @@ DXK_MUST_USE dxk_status dxk_snapshot_kind(const uint8_t *bytes, size_t bytes_len
 #define DXK_LOGISTIC_SNAPSHOT_BYTES(inputs, interactions) DXK_SOFTMAX_SNAPSHOT_BYTES(1, inputs, interactions)
 /** A constant probability in Q15, as for the cut-off of dxk_logistic_call_i16. */
 #define DXK_Q15(probability) ((int32_t)((probability) * 32768.0 + 0.5))
+
+/** The bytes in the snapshot of a scaler with this many features. */
+#define DXK_SCALER_SNAPSHOT_BYTES(features) (40 + 40 * (size_t)(features))
 
 #endif /* DXKIT_H */

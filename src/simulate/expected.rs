@@ -40,7 +40,7 @@ pub struct Expected {
 }
 
 /// One true class. No field is made as 1 less another, which would cost a small one its digits.
-pub(super) struct Class {
+pub(super) struct TrueClass {
     /// Its share of the population.
     pub share: f64,
     /// The chances that a member scores below the threshold, and above it.
@@ -69,7 +69,7 @@ impl Expected {
     };
 
     #[inline(never)]
-    pub(super) fn new([negatives, positives]: &[Class; 2], direction: Direction) -> Self {
+    pub(super) fn new([negatives, positives]: &[TrueClass; 2], direction: Direction) -> Self {
         let flagged = usize::from(direction == Direction::HigherIsPositive);
         let (sensitivity, miss_rate) = (positives.sides[flagged], positives.sides[1 - flagged]);
         let (alarm_rate, specificity) = (negatives.sides[flagged], negatives.sides[1 - flagged]);

@@ -32,3 +32,7 @@ pub use scaler::{Moments, Scale, Scaler, Scaling};
 pub use spectrum::Spectrum;
 pub use split::{Subset, split, split_stratified};
 pub use study::{Simulation, Study, Subject, Subjects};
+
+pub(crate) use scaler::RowCounts;
+#[cfg(feature = "ffi")]
+pub(crate) use {split::split_classes, study::AnyPopulation};

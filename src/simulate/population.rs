@@ -1,7 +1,7 @@
 //! Two classes, each with normal scores.
 
 use super::Normal;
-use super::expected::Class;
+use super::expected::TrueClass;
 use crate::Result;
 use crate::stats::{check_probability, normal_tail};
 
@@ -30,7 +30,7 @@ impl Population {
     }
 
     /// The negatives, then the positives.
-    pub(super) fn classes(&self, threshold: f64) -> [Class; 2] {
+    pub(super) fn classes(&self, threshold: f64) -> [TrueClass; 2] {
         let prevalence = self.prevalence.abs();
         [
             class(&self.negatives, &self.positives, 1.0 - prevalence, threshold),
@@ -40,10 +40,10 @@ impl Population {
 }
 
 #[inline(never)]
-fn class(own: &Normal, other: &Normal, share: f64, threshold: f64) -> Class {
+fn class(own: &Normal, other: &Normal, share: f64, threshold: f64) -> TrueClass {
     let place = own.deviations(threshold);
     let difference_sd = libm::sqrt(own.sd * own.sd + other.sd * other.sd);
-    Class {
+    TrueClass {
         share,
         sides: [normal_tail(-place), normal_tail(place)],
         wins: normal_tail((other.mean - own.mean) / difference_sd),

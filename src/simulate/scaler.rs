@@ -7,7 +7,7 @@ use crate::choice::choice;
 use crate::{Batch, Error, Result};
 
 /// The largest size of a value: 2^64 squares of twice this still have a finite sum.
-pub(crate) const LARGEST_VALUE: f64 = 1e140;
+const LARGEST_VALUE: f64 = 1e140;
 /// The squares of a range below this underflow.
 const SMALLEST_RANGE: f64 = 1e-140;
 
@@ -40,8 +40,12 @@ impl Scaling {
     /// The scaled value. One outside the fitted range is not clipped.
     ///
     /// # Errors
-    /// [`Error::NotFinite`], or [`Error::NumericRange`] if the result overflows.
+    /// [`Error::NotFinite`]; [`Error::NumericRange`] if the result overflows;
+    /// [`Error::InvalidObject`] unless the centre is finite and the divisor is finite and positive.
     pub fn apply(&self, value: f64) -> Result<f64> {
+        if !(self.centre.is_finite() && self.divisor.is_finite() && self.divisor > 0.0) {
+            return Err(Error::InvalidObject);
+        }
         let scaled = (value - self.centre) / self.divisor;
         if scaled.is_finite() { Ok(scaled) } else { Err(refusal(value)) }
     }
@@ -52,13 +56,13 @@ impl Scaling {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(C)]
 pub struct Moments {
-    pub(crate) min: f64,
-    pub(crate) max: f64,
-    pub(crate) origin: f64,
+    min: f64,
+    max: f64,
+    origin: f64,
     // The mean, less the origin.
-    pub(crate) offset: f64,
+    offset: f64,
     // The sum of squared distances from the mean.
-    pub(crate) squares: f64,
+    squares: f64,
 }
 
 impl Moments {
@@ -67,6 +71,27 @@ impl Moments {
 
     const fn of(value: f64) -> Self {
         Self { min: value, max: value, origin: value, offset: 0.0, squares: 0.0 }
+    }
+
+    /// The fields in a snapshot's order.
+    pub(crate) const fn to_array(self) -> [f64; 5] {
+        [self.min, self.max, self.origin, self.offset, self.squares]
+    }
+
+    /// The reverse of [`Moments::to_array`], if `rows` values could give these fields.
+    pub(crate) fn from_array(fields: [f64; 5], rows: u64) -> Option<Self> {
+        let [min, max, origin, offset, squares] = fields;
+        let range = max - min;
+        // Each bound is half as wide again as the true one, or more, which leaves room for rounding.
+        let least = if range < SMALLEST_RANGE { 0.0 } else { 0.25 * range * range };
+        let is_possible = is_recordable(min)
+            && is_recordable(max)
+            && (min..=max).contains(&origin)
+            && ((origin - min) + offset - 0.5 * range).abs() <= 0.75 * range
+            && (least..=rows as f64 * (range * range)).contains(&squares)
+            && (rows > 1 || range == 0.0)
+            && (rows > 0 || min == 0.0);
+        is_possible.then_some(Self { min, max, origin, offset, squares })
     }
 
     /// Takes in `other`, which is `share` of the joined rows. `weight` is n m / (n + m).
@@ -83,7 +108,7 @@ impl Moments {
 /// A scaler's counters.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(crate) struct Tally {
+pub(crate) struct RowCounts {
     pub rows: u64,
     pub refused: u64,
     pub tag: u32,
@@ -106,34 +131,34 @@ pub(crate) struct Tally {
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Scaler<S> {
-    pub(crate) tally: Tally,
+    pub(crate) counts: RowCounts,
     pub(crate) storage: S,
 }
 
 impl<S> Scaler<S> {
     /// An empty scaler, whatever `storage` holds. Only scalers with equal tags merge.
     pub const fn new(tag: u32, storage: S) -> Self {
-        Self { tally: Tally { rows: 0, refused: 0, tag }, storage }
+        Self { counts: RowCounts { rows: 0, refused: 0, tag }, storage }
     }
 
     /// How many rows were recorded.
     pub const fn rows(&self) -> u64 {
-        self.tally.rows
+        self.counts.rows
     }
 
     /// How many rows were refused. It stops at `u64::MAX`.
     pub const fn refused(&self) -> u64 {
-        self.tally.refused
+        self.counts.refused
     }
 
     /// The tag that the scaler was made or loaded with.
     pub const fn tag(&self) -> u32 {
-        self.tally.tag
+        self.counts.tag
     }
 
     /// Forgets every row and refusal, and keeps the tag.
     pub const fn reset(&mut self) {
-        (self.tally.rows, self.tally.refused) = (0, 0);
+        (self.counts.rows, self.counts.refused) = (0, 0);
     }
 }
 
@@ -150,7 +175,7 @@ impl<S: AsRef<[Moments]>> Scaler<S> {
     /// [`Error::Undefined`] for [`Scale::SampleStandard`] of one row; [`Error::NumericRange`] for the
     /// deviation of values that differ by less than 1e-140.
     pub fn scaling(&self, scale: Scale, feature: usize) -> Result<Scaling> {
-        self.tally.scaling(self.storage.as_ref().get(feature).ok_or(Error::Length)?, scale)
+        self.counts.scaling(self.storage.as_ref().get(feature).ok_or(Error::Length)?, scale)
     }
 }
 
@@ -161,7 +186,7 @@ impl<S: AsMut<[Moments]>> Scaler<S> {
     /// [`Error::Length`] unless there is a value for each feature; [`Error::NotFinite`];
     /// [`Error::NumericRange`] beyond 1e140; [`Error::CounterFull`].
     pub fn record<T: Copy + Into<f64>>(&mut self, row: &[T]) -> Result<()> {
-        self.tally.record(self.storage.as_mut(), row)
+        self.counts.record(self.storage.as_mut(), row)
     }
 
     /// Records rows that lie one after another in `values`.
@@ -175,7 +200,7 @@ impl<S: AsMut<[Moments]>> Scaler<S> {
         }
         let mut batch = Batch::COMPLETE;
         for (position, row) in values.chunks(features.len()).enumerate() {
-            if self.tally.record(features, row).is_err() {
+            if self.counts.record(features, row).is_err() {
                 batch.refuse(position);
             }
         }
@@ -187,11 +212,22 @@ impl<S: AsMut<[Moments]>> Scaler<S> {
     /// # Errors
     /// [`Error::Incompatible`] if the tags or the numbers of features differ; [`Error::CounterFull`].
     pub fn merge(&mut self, other: &Scaler<impl AsRef<[Moments]>>) -> Result<()> {
-        self.tally.merge(self.storage.as_mut(), &other.tally, other.storage.as_ref())
+        self.counts.merge(self.storage.as_mut(), &other.counts, other.storage.as_ref())
+    }
+
+    /// Replaces the contents with those of `other`, its tag included.
+    ///
+    /// # Errors
+    /// [`Error::Incompatible`] if the numbers of features differ.
+    pub fn copy_from(&mut self, other: &Scaler<impl AsRef<[Moments]>>) -> Result<()> {
+        let mut counts = RowCounts { rows: 0, refused: 0, tag: other.tag() };
+        counts.merge(self.storage.as_mut(), &other.counts, other.storage.as_ref())?;
+        self.counts = counts;
+        Ok(())
     }
 }
 
-impl Tally {
+impl RowCounts {
     fn record<T: Copy + Into<f64>>(&mut self, features: &mut [Moments], row: &[T]) -> Result<()> {
         if features.len() != row.len() {
             return Err(Error::Length);
@@ -257,7 +293,7 @@ impl Tally {
     }
 }
 
-pub(crate) fn is_recordable(value: f64) -> bool {
+fn is_recordable(value: f64) -> bool {
     value.abs().to_bits() <= LARGEST_VALUE.to_bits()
 }
 

@@ -6,7 +6,7 @@
 //! ones, makes every term positive, so that the smallest cells keep their digits.
 
 use super::Normal;
-use super::expected::Class;
+use super::expected::TrueClass;
 use super::random::{LARGEST_SETTING, check_setting};
 use crate::stats::{normal_density, normal_tail, sigmoid};
 use crate::{Error, Result};
@@ -41,7 +41,7 @@ impl Spectrum {
     }
 
     /// The negatives, then the positives.
-    pub(super) fn classes(&self, threshold: f64) -> [Class; 2] {
+    pub(super) fn classes(&self, threshold: f64) -> [TrueClass; 2] {
         let noise = self.noise_sd / self.values.sd;
         let measured_sd = sqrt(1.0 + noise * noise);
         let limit = self.values.deviations(self.limit);
@@ -60,8 +60,8 @@ impl Spectrum {
             [-1.0, 1.0].map(|side| above_limit(side * limit, side * threshold, gained, lost));
         let swapped = swapped_pairs(limit.abs(), noise) / (negatives * positives);
         [
-            Class { share: negatives, sides: [cleared, alarms], wins: swapped },
-            Class { share: positives, sides: [missed, found], wins: 1.0 - swapped },
+            TrueClass { share: negatives, sides: [cleared, alarms], wins: swapped },
+            TrueClass { share: positives, sides: [missed, found], wins: 1.0 - swapped },
         ]
     }
 }

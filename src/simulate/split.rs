@@ -57,7 +57,7 @@ pub fn split_stratified<R: Rng + ?Sized, L: Eq>(
 
 /// With no labels, all rows are of one class.
 #[inline(never)]
-fn split_classes<R: Rng + ?Sized, L: Eq>(
+pub(crate) fn split_classes<R: Rng + ?Sized, L: Eq>(
     generator: &mut R,
     test_share: f64,
     labels: &[L],

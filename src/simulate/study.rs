@@ -33,7 +33,7 @@ impl Study {
 }
 
 /// What a [`Population`] and a [`Spectrum`] both offer. A failed call draws nothing.
-pub trait Simulation: Copy + Into<Model> {
+pub trait Simulation: Copy + Into<AnyPopulation> {
     /// The exact figures of the test that calls scores positive by `rule` and `threshold`.
     ///
     /// # Errors
@@ -89,24 +89,24 @@ impl Simulation for Spectrum {}
 /// Either kind of population, so that the code for both is compiled once.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub enum Model {
+pub enum AnyPopulation {
     Population(Population),
     Spectrum(Spectrum),
 }
 
-impl From<Population> for Model {
+impl From<Population> for AnyPopulation {
     fn from(population: Population) -> Self {
         Self::Population(population)
     }
 }
 
-impl From<Spectrum> for Model {
+impl From<Spectrum> for AnyPopulation {
     fn from(spectrum: Spectrum) -> Self {
         Self::Spectrum(spectrum)
     }
 }
 
-impl Model {
+impl AnyPopulation {
     #[inline(never)]
     fn check(&self) -> Result<()> {
         match self {
@@ -145,7 +145,7 @@ impl Model {
             }
             Self::Spectrum(_) => 0,
         };
-        Ok(Subjects { model: self, positives: Selection { wanted, left: size }, generator })
+        Ok(Subjects { source: self, positives: Selection { wanted, left: size }, generator })
     }
 
     fn study<R: Rng + ?Sized>(
@@ -182,7 +182,7 @@ impl Model {
 /// The subjects of one sample, from [`Simulation::subjects`].
 #[derive(Debug)]
 pub struct Subjects<'a, R: ?Sized> {
-    model: Model,
+    source: AnyPopulation,
     positives: Selection,
     generator: &'a mut R,
 }
@@ -194,12 +194,12 @@ impl<R: Rng + ?Sized> Iterator for Subjects<'_, R> {
         if self.positives.left == 0 {
             return None;
         }
-        let (scores, has_condition) = match &self.model {
-            Model::Population(population) => {
+        let (scores, has_condition) = match &self.source {
+            AnyPopulation::Population(population) => {
                 let has_condition = self.positives.pick(self.generator);
                 ([population.negatives, population.positives][usize::from(has_condition)], has_condition)
             }
-            Model::Spectrum(spectrum) => {
+            AnyPopulation::Spectrum(spectrum) => {
                 self.positives.left -= 1;
                 let value = spectrum.values.draw(self.generator);
                 (Normal { mean: value, sd: spectrum.noise_sd }, value > spectrum.limit)
@@ -217,6 +217,6 @@ impl<R: Rng + ?Sized> Iterator for Subjects<'_, R> {
 #[cfg(feature = "defmt")]
 impl<R: ?Sized> defmt::Format for Subjects<'_, R> {
     fn format(&self, formatter: defmt::Formatter<'_>) {
-        defmt::write!(formatter, "Subjects {{ model: {}, left: {} }}", self.model, self.positives.left);
+        defmt::write!(formatter, "Subjects {{ source: {}, left: {} }}", self.source, self.positives.left);
     }
 }

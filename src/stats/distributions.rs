@@ -84,19 +84,19 @@ fn check_shape(shape: f64) -> Result<f64> {
 }
 
 #[inline(never)]
-fn beta_tail(a: f64, b: f64, x: f64, lower: bool) -> Result<f64> {
+pub(crate) fn beta_tail(a: f64, b: f64, x: f64, lower: bool) -> Result<f64> {
     let beta = Beta::new(check_shape(a)?, check_shape(b)?);
     beta.probability(&beta.place(check_probability(x)?), lower)
 }
 
 #[inline(never)]
-fn beta_inverse(a: f64, b: f64, p: f64, lower: bool) -> Result<f64> {
+pub(crate) fn beta_inverse(a: f64, b: f64, p: f64, lower: bool) -> Result<f64> {
     let place = Beta::new(check_shape(a)?, check_shape(b)?).quantile(check_probability(p)?, lower)?;
     Ok(if place.y < 0.5 { 1.0 - place.y } else { place.x })
 }
 
 #[inline(never)]
-fn chi_square_tail(df: f64, x: f64, lower: bool) -> Result<f64> {
+pub(crate) fn chi_square_tail(df: f64, x: f64, lower: bool) -> Result<f64> {
     let shape = check_shape(0.5 * df)?;
     let x = if check_number(x)? < 0.0 {
         0.0
@@ -111,7 +111,7 @@ fn chi_square_tail(df: f64, x: f64, lower: bool) -> Result<f64> {
 }
 
 #[inline(never)]
-fn chi_square_inverse(df: f64, p: f64, lower: bool) -> Result<f64> {
+pub(crate) fn chi_square_inverse(df: f64, p: f64, lower: bool) -> Result<f64> {
     let place = Beta::new(check_shape(0.5 * df)?, LIMIT_SHAPE).quantile(check_probability(p)?, lower)?;
     Ok(if place.y == 0.0 { f64::INFINITY } else { df * place.relative[0] })
 }

@@ -42,7 +42,7 @@ pub(super) struct Place {
 }
 
 /// The tail that is computed directly; the other is its complement.
-struct Tail {
+struct DirectTail {
     is_lower: bool,
     /// The tail over x^a y^b / B(a, b).
     ratio: f64,
@@ -153,7 +153,7 @@ impl Beta {
     }
 
     #[inline(never)]
-    fn tail(&self, place: &Place) -> Result<Tail> {
+    fn tail(&self, place: &Place) -> Result<DirectTail> {
         let deviance = self.deviance(place);
         let is_central = self.a >= LARGE_SHAPE && self.b >= LARGE_SHAPE && deviance < CENTRAL_DEVIANCE;
         // The fraction converges below (a + 1) / (a + b + 2).
@@ -165,7 +165,7 @@ impl Beta {
         };
         let ratio =
             if is_central { expansion(a, b, sqrt(2.0 * deviance)) } else { fraction(a, b, x, shortfall)? };
-        Ok(Tail { is_lower, ratio, log_factor: self.log_peak - deviance })
+        Ok(DirectTail { is_lower, ratio, log_factor: self.log_peak - deviance })
     }
 }
 

@@ -16,7 +16,8 @@ pub use normal::{normal_cdf, normal_quantile, normal_sf, two_sided_p};
 pub use odds::{inverse_logit, logit, odds, odds_ratio};
 pub use proportion::{Interval, Proportion};
 
-#[allow(unused_imports)]
+#[cfg(feature = "ffi")]
+pub(crate) use distributions::{beta_inverse, beta_tail, chi_square_inverse, chi_square_tail};
 pub(crate) use normal::{normal_density, normal_tail, probit};
 #[allow(unused_imports)]
 pub(crate) use odds::{log_odds, log_sigmoid, sigmoid};

@@ -18,12 +18,12 @@ pub enum Interval {
 }
 choice!(Interval: Wilson, Exact);
 
-/// Successes and failures in independent trials.
+/// Successes in independent trials.
 ///
 /// ```
 /// use dxkit::stats::{Interval, Level, Proportion};
 ///
-/// let detected = Proportion::new(12_u64, 1_u64).interval(Level::default(), Interval::Exact)?;
+/// let detected = Proportion::new(12, 13)?.interval(Level::default(), Interval::Exact)?;
 /// assert_eq!(format!("{:.3} to {:.3}", detected.lower, detected.upper), "0.640 to 0.998");
 /// # Ok::<(), dxkit::Error>(())
 /// ```
@@ -35,12 +35,17 @@ pub struct Proportion {
 }
 
 impl Proportion {
-    /// Takes any unsigned counts, so that sums of `u64` cells need not wrap.
-    pub fn new(successes: impl Into<u128>, failures: impl Into<u128>) -> Self {
-        Self::from_counts(successes.into() as f64, failures.into() as f64)
+    /// `successes` out of `trials`.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] with more successes than trials.
+    #[inline(never)]
+    pub fn new(successes: u64, trials: u64) -> Result<Self> {
+        let failures = trials.checked_sub(successes).ok_or(Error::InvalidArgument)?;
+        Ok(Self::from_counts(successes as f64, failures as f64))
     }
 
-    /// For counts that are already floats. They must be finite and not negative.
+    /// For counts that are already floats. They must be whole, from 0 to 1e30.
     pub(crate) const fn from_counts(successes: f64, failures: f64) -> Self {
         Self { successes, failures }
     }
@@ -57,45 +62,48 @@ impl Proportion {
     /// The estimate with its two-sided interval, which lies in [0, 1] and is never a single point.
     ///
     /// # Errors
-    /// [`Error::Undefined`] with no trials; [`Error::InvalidArgument`] for an exact interval of a
-    /// count above 1e30.
+    /// [`Error::Undefined`] with no trials.
     #[inline(never)]
     pub fn interval(&self, level: Level, interval: Interval) -> Result<Estimate> {
+        if interval == Interval::Wilson {
+            return self.wilson(level);
+        }
         let Self { successes, failures } = *self;
-        let value = self.estimate()?;
-        let (mut lower, mut upper) = (0.0, 1.0);
-        let method = match interval {
-            Interval::Wilson => {
-                [lower, upper] = self.wilson(level.z());
-                Method::Wilson
-            }
-            Interval::Exact => {
-                if successes > 0.0 {
-                    lower = beta_quantile(successes, failures + 1.0, level.tail())?;
-                }
-                if failures > 0.0 {
-                    upper = beta_inverse_sf(successes + 1.0, failures, level.tail())?;
-                }
-                Method::ClopperPearson
-            }
-        };
-        // A limit that rounds onto or past the estimate moves outwards.
-        if lower >= value {
-            lower = f64::from_bits(value.to_bits().saturating_sub(1));
-        }
-        if upper <= value {
-            upper = f64::from_bits(value.to_bits() + 1);
-        }
-        Ok(Estimate::between(value, lower, if upper > 1.0 || failures == 0.0 { 1.0 } else { upper }, method))
+        let lower =
+            if successes > 0.0 { beta_quantile(successes, failures + 1.0, level.tail())? } else { 0.0 };
+        let upper =
+            if failures > 0.0 { beta_inverse_sf(successes + 1.0, failures, level.tail())? } else { 1.0 };
+        self.between(lower, upper, Method::ClopperPearson)
     }
 
-    /// The roots of Wilson's quadratic; the smaller comes from their product, so nothing cancels.
-    fn wilson(&self, z: f64) -> [f64; 2] {
-        let Self { successes, failures } = *self;
+    /// [`Proportion::interval`] by Wilson's method, without linking the beta function.
+    ///
+    /// # Errors
+    /// [`Error::Undefined`] with no trials.
+    #[inline(never)]
+    pub fn wilson(&self, level: Level) -> Result<Estimate> {
+        let (Self { successes, failures }, z) = (*self, level.z());
         let (trials, square) = (successes + failures, z * z);
         let reach = successes + 0.5 * square + z * libm::sqrt(successes * failures / trials + 0.25 * square);
+        // The smaller root of the quadratic comes from the roots' product, so nothing cancels.
         let lower = if successes == 0.0 { 0.0 } else { successes * successes / (trials * reach) };
-        [lower, reach / (trials + square)]
+        self.between(lower, reach / (trials + square), Method::Wilson)
+    }
+
+    /// The estimate with these limits. One that has rounded onto or past it moves outwards.
+    #[inline(never)]
+    fn between(&self, lower: f64, upper: f64, method: Method) -> Result<Estimate> {
+        let value = self.estimate()?;
+        // Floats that are not negative sort as their bits do.
+        let lower = lower.to_bits().min(value.to_bits().saturating_sub(1));
+        let upper = upper.to_bits().max(value.to_bits() + 1).min(1.0_f64.to_bits());
+        Ok(Estimate {
+            value,
+            lower: f64::from_bits(lower),
+            upper: f64::from_bits(upper),
+            method,
+            defined: true,
+        })
     }
 
     /// The log likelihood of success probability `p`: successes ln p + failures ln(1 - p), without
@@ -129,8 +137,7 @@ impl Proportion {
     /// of the exact one-sided test that the true proportion is above `p`.
     ///
     /// # Errors
-    /// [`Error::InvalidProbability`] outside [0, 1]; [`Error::Undefined`] with no trials;
-    /// [`Error::InvalidArgument`] for a count above 1e30.
+    /// [`Error::InvalidProbability`] outside [0, 1]; [`Error::Undefined`] with no trials.
     pub fn upper_tail(&self, p: f64) -> Result<f64> {
         check_probability(p)?;
         if self.estimate()? == 0.0 { Ok(1.0) } else { beta_cdf(self.successes, self.failures + 1.0, p) }

@@ -1,1 +1,0 @@
-//! `simulate` for C.
