@@ -1,1 +1,178 @@
-//! The roc payloads.
+//! The payloads of the two ROC accumulators.
+
+use super::envelope::{Kind, ReadPayload, WritePayload};
+use crate::cutoff::narrow_key;
+use crate::kernel::histogram::score_of_key;
+use crate::roc::{GridAccumulator, GridBin, GridScale, GridState, add_samples};
+use crate::roc::{MAX_CAPACITY, MIN_CAPACITY, RocAccumulator, RocBin, RocState};
+use crate::wire::{Reader, Writer};
+use crate::{Direction, Error, Result};
+
+const FLOATS: u8 = 1;
+const CODES: u8 = 2;
+
+/// The fields that both payloads start with.
+struct Head {
+    tag: u32,
+    refused: u64,
+    direction: u8,
+    /// The shift, or a grid's kind of score.
+    form: u8,
+    /// The bits of the range's ends.
+    range: [u32; 2],
+    /// The capacity, or a grid's number of bins.
+    bins: u32,
+}
+
+impl Head {
+    #[inline(never)]
+    fn write(&self, writer: &mut Writer<'_>) {
+        writer.put(self.tag);
+        writer.put(self.refused);
+        writer.put_bytes(&[self.direction, self.form]);
+        writer.put_all(&[self.range[0], self.range[1], self.bins]);
+    }
+
+    #[inline(never)]
+    fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        let (tag, refused, direction, form) =
+            (reader.take()?, reader.take()?, reader.take()?, reader.take()?);
+        Ok(Self {
+            tag,
+            refused,
+            direction,
+            form,
+            range: [reader.take()?, reader.take()?],
+            bins: reader.take()?,
+        })
+    }
+}
+
+/// Whether these are the bits of a score as it is saved: finite, and not minus zero.
+fn is_saved_score(bits: u32) -> bool {
+    f32::from_bits(bits).is_finite() && bits != (-0.0_f32).to_bits()
+}
+
+fn require(holds: bool) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::SnapshotContents) }
+}
+
+#[inline(never)]
+fn read_counts(reader: &mut Reader<'_>) -> Result<[u64; 2]> {
+    Ok([reader.take()?, reader.take()?])
+}
+
+impl<S: AsRef<[RocBin]>> WritePayload for RocAccumulator<S> {
+    const KIND: Kind = Kind::Roc;
+
+    fn write_payload(&self, writer: &mut Writer<'_>) {
+        let RocState { tag, refused, direction, shift, range, capacity, len, .. } = self.state;
+        let range = range.map(|key| score_of_key(key).to_bits());
+        Head { tag, refused, direction, form: shift, range, bins: capacity }.write(writer);
+        writer.put(len);
+        for bin in self.bins() {
+            writer.put_all(&bin.extremes().map(f32::to_bits));
+            writer.put_all(&bin.counts);
+        }
+    }
+}
+
+impl<S: AsRef<[RocBin]> + AsMut<[RocBin]>> ReadPayload for RocAccumulator<S> {
+    fn read_payload(&mut self, mut reader: Reader<'_>) -> Result<()> {
+        let state = check_roc(&mut reader).map_err(|_| Error::SnapshotContents)?;
+        let storage =
+            self.storage.as_mut().get_mut(..state.capacity as usize).ok_or(Error::BufferTooShort)?;
+        for bin in storage.iter_mut().take(state.len as usize) {
+            *bin = read_roc_bin(&mut reader)?;
+        }
+        self.state = state;
+        Ok(())
+    }
+}
+
+#[inline(never)]
+fn read_roc_bin(reader: &mut Reader<'_>) -> Result<RocBin> {
+    let mut key = || {
+        let bits = reader.take()?;
+        require(is_saved_score(bits)).map(|()| narrow_key(f32::from_bits(bits)))
+    };
+    Ok(RocBin { low: key()?, high: key()?, counts: read_counts(reader)? })
+}
+
+/// Checks that some samples would give this payload, and leaves `reader` at its bins.
+fn check_roc(reader: &mut Reader<'_>) -> Result<RocState> {
+    let head = Head::read(reader)?;
+    let mut state = RocState::new(head.tag, Direction::try_from(head.direction)?, head.bins as usize);
+    state.set_range(f32::from_bits(head.range[0]), f32::from_bits(head.range[1]))?;
+    (state.refused, state.shift, state.len) = (head.refused, head.form, reader.take()?);
+    require(head.range.into_iter().all(is_saved_score))?;
+    require((MIN_CAPACITY..=MAX_CAPACITY).contains(&(head.bins as usize)) && state.len <= head.bins)?;
+
+    let (mut bins, mut previous) = (*reader, None);
+    let mut bins_at_lower_shift = state.len;
+    for _ in 0..state.len {
+        let RocBin { low, high, counts } = read_roc_bin(&mut bins)?;
+        let earlier_samples = state.samples;
+        state.samples = add_samples(earlier_samples, counts)?;
+        let needed_shift = state.shift_to_join(low, high);
+        require(state.samples - earlier_samples > u64::from(low != high))?;
+        require(low <= high && needed_shift <= state.shift)?;
+        require(previous.is_none_or(|previous| previous < low && !state.share_a_bin(previous, low)))?;
+        bins_at_lower_shift += u32::from(needed_shift == state.shift);
+        previous = Some(high);
+    }
+    // The shift rises only when it must; otherwise merging would depend on order.
+    require(
+        state.shift == 0 || (state.shift <= RocState::LAST_SHIFT && bins_at_lower_shift > state.capacity),
+    )?;
+    bins.finish().map(|()| state)
+}
+
+impl<S: AsRef<[GridBin]>> WritePayload for GridAccumulator<S> {
+    const KIND: Kind = Kind::Grid;
+
+    fn write_payload(&self, writer: &mut Writer<'_>) {
+        let GridState { tag, refused, direction, axis, outside } = &self.state;
+        let (form, range) = match self.scale() {
+            GridScale::Floats { lower, upper } => (FLOATS, [lower.to_bits(), upper.to_bits()]),
+            GridScale::Codes { lower, upper } => (CODES, [lower as u32, upper as u32]),
+        };
+        Head { tag: *tag, refused: *refused, direction: *direction, form, range, bins: axis.bins }
+            .write(writer);
+        writer.put_all(outside.as_flattened());
+        writer.put_all(self.bins().as_flattened());
+    }
+}
+
+impl<S: AsRef<[GridBin]> + AsMut<[GridBin]>> ReadPayload for GridAccumulator<S> {
+    fn read_payload(&mut self, mut reader: Reader<'_>) -> Result<()> {
+        let state = check_grid(&mut reader).map_err(|_| Error::SnapshotContents)?;
+        let bins = self.storage.as_mut().get_mut(..state.bins()).ok_or(Error::BufferTooShort)?;
+        reader.take_all(bins.as_flattened_mut())?;
+        self.state = state;
+        Ok(())
+    }
+}
+
+/// Checks that some samples would give this payload, and leaves `reader` at the bins inside the range.
+fn check_grid(reader: &mut Reader<'_>) -> Result<GridState> {
+    let head = Head::read(reader)?;
+    let [lower, upper] = head.range;
+    let scale = match head.form {
+        FLOATS if is_saved_score(lower) && is_saved_score(upper) => {
+            GridScale::Floats { lower: f32::from_bits(lower), upper: f32::from_bits(upper) }
+        }
+        CODES => GridScale::Codes { lower: lower as i32, upper: upper as i32 },
+        _ => return Err(Error::SnapshotContents),
+    };
+    let mut state =
+        GridState::new(head.tag, Direction::try_from(head.direction)?, scale, head.bins as usize)?;
+    state.refused = head.refused;
+    let mut bins = *reader;
+    reader.take_all(state.outside.as_flattened_mut())?;
+    for slot in [0, head.bins + 1].into_iter().chain(1..=head.bins) {
+        let [negatives, positives] = read_counts(&mut bins)?;
+        require(negatives | positives == 0 || state.axis.has_scores(slot))?;
+    }
+    bins.finish().map(|()| state)
+}

@@ -1,0 +1,102 @@
+//! The loops that put scores into bins, or into order. All work on integers or on single float
+//! operations, so every version gives the same result.
+
+mod search;
+mod sort;
+
+pub(crate) use search::{insert_first, last_at_most};
+#[cfg(not(target_os = "none"))]
+pub(crate) use sort::heapsort;
+pub(crate) use sort::sort;
+
+use crate::cutoff::narrow_key;
+
+/// How many samples a batch prepares at a time.
+pub(crate) const BLOCK: usize = 256;
+
+/// The lowest and the highest [`narrow_key`] of a finite score.
+pub(crate) const FINITE_KEYS: [i32; 2] = [narrow_key(f32::MIN), narrow_key(f32::MAX)];
+
+/// The score that has this [`narrow_key`], which is its own inverse.
+#[inline(always)]
+pub(crate) const fn score_of_key(key: i32) -> f32 {
+    f32::from_bits(narrow_key(f32::from_bits(key as u32)) as u32)
+}
+
+/// The whole part of `number` if its bits are below `limit`, which are those of a float up to 2^24.
+/// Negative numbers and NaN have higher bits than any such float.
+#[inline(always)]
+pub(crate) fn truncate_below(number: f32, limit: u32) -> Option<u32> {
+    // Arm's conversion saturates for free; x86's needs a fix-up that stops vectorisation.
+    if cfg!(not(target_arch = "x86_64")) {
+        return (number.to_bits() < limit).then_some(number as u32);
+    }
+    let is_below = number.to_bits() < limit.min(16_777_216_f32.to_bits());
+    // SAFETY: the number converted is from 0 to 2^24.
+    let whole = unsafe { (if is_below { number } else { 0.0 }).to_int_unchecked::<i32>() };
+    is_below.then_some(whole as u32)
+}
+
+/// Adds 1 and returns true, unless a machine word would wrap: then it changes nothing.
+#[inline(always)]
+pub(crate) fn increment_quickly(count: &mut u64) -> bool {
+    #[cfg(all(target_pointer_width = "32", target_endian = "little"))]
+    let [count, _] = bytemuck::cast_mut::<u64, [u32; 2]>(count);
+    count.checked_add(1).map(|sum| *count = sum).is_some()
+}
+
+/// Adds 1 to each counter named, up to the first that is missing or full. Returns how many it did.
+#[inline(always)]
+pub(crate) fn increment_each(counts: &mut [u64], counters: &[u32]) -> usize {
+    let mut increment = |counter: &u32| counts.get_mut(*counter as usize).is_some_and(increment_quickly);
+    let mut done = 0;
+    for group in counters.as_chunks::<8>().0 {
+        if let Some(stop) = group.iter().position(|counter| !increment(counter)) {
+            return done + stop;
+        }
+        done += 8;
+    }
+    done + counters.iter().skip(done).take_while(|counter| increment(counter)).count()
+}
+
+/// Fills the start of `results` with `rule` of each sample, on the widest vectors that there are.
+#[inline(always)]
+pub(crate) fn map_block<S: Copy>(
+    scores: &[S],
+    truths: &[u8],
+    results: &mut [u32; BLOCK],
+    rule: impl Fn(S, u8) -> u32,
+) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        if super::cpu::has_avx512() {
+            // SAFETY: the processor has these features.
+            return unsafe { map_avx512(scores, truths, results, rule) };
+        }
+        if super::cpu::has_avx2() {
+            // SAFETY: the processor has this feature.
+            return unsafe { map_avx2(scores, truths, results, rule) };
+        }
+    }
+    // On AArch64 this becomes NEON.
+    map_portable(scores, truths, results, rule);
+}
+
+#[inline(always)]
+fn map_portable<S: Copy>(scores: &[S], truths: &[u8], results: &mut [u32], rule: impl Fn(S, u8) -> u32) {
+    for ((result, &score), &truth) in results.iter_mut().zip(scores).zip(truths) {
+        *result = rule(score, truth);
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn map_avx2<S: Copy>(scores: &[S], truths: &[u8], results: &mut [u32], rule: impl Fn(S, u8) -> u32) {
+    map_portable(scores, truths, results, rule);
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
+fn map_avx512<S: Copy>(scores: &[S], truths: &[u8], results: &mut [u32], rule: impl Fn(S, u8) -> u32) {
+    map_portable(scores, truths, results, rule);
+}

@@ -1,0 +1,182 @@
+//! Chooses a cut-off among a curve's points.
+
+use super::curve::{Classes, Curve, RocPoint, share};
+use super::figures::product;
+use crate::stats::{Estimate, Interval, Level, Proportion, check_probability};
+use crate::{Cutoff, Error, Result};
+
+/// What makes a cut-off the best.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Criterion {
+    /// The largest sum of sensitivity and specificity.
+    Youden,
+    /// The lowest expected cost of wrong calls.
+    Cost {
+        /// The cost of a false positive, in any unit; above 0.
+        false_positive: f64,
+        /// The cost of a false negative, in the same unit; above 0.
+        false_negative: f64,
+        /// The prevalence where the test will be used.
+        prevalence: f64,
+    },
+    /// The best specificity with at least this sensitivity.
+    Sensitivity(f64),
+    /// The best sensitivity with at least this specificity.
+    Specificity(f64),
+    /// The best specificity where the lower limit of sensitivity's interval is at least this.
+    SensitivityLimit(f64),
+    /// The best sensitivity where the lower limit of specificity's interval is at least this.
+    SpecificityLimit(f64),
+}
+
+/// A chosen cut-off, and how it does on the samples that chose it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct BestCutoff {
+    /// Reproduces the point's counts on the recorded samples.
+    pub cutoff: Cutoff,
+    /// The threshold and its counts.
+    pub point: RocPoint,
+    /// The sensitivity, with an interval that makes no allowance for the choosing.
+    pub sensitivity: Estimate,
+    /// The specificity, likewise.
+    pub specificity: Estimate,
+    /// How many other points are just as good. The one that calls the fewest positive was chosen.
+    pub ties: usize,
+    /// Always true: these figures are from the samples that chose the cut-off, so they flatter it.
+    /// Confirm it on new samples.
+    pub optimistic: bool,
+}
+
+/// A criterion, worked out for one curve.
+enum Merit {
+    Youden,
+    /// The cost of one false negative and of one false positive among the samples.
+    Cost([f64; 2]),
+    TruePositivesAtLeast(u64),
+    TrueNegativesAtLeast(u64),
+}
+
+impl Merit {
+    /// Higher is better; `None` if the point that calls `called` positive is ruled out.
+    fn of(&self, called: &Classes, totals: &Classes) -> Option<u128> {
+        let (true_positives, true_negatives) = (called.positives, totals.negatives - called.negatives);
+        let in_order = |first: u64, second: u64| u128::from(first) << 64 | u128::from(second);
+        match *self {
+            Self::Youden => {
+                Some(product(true_positives, totals.negatives) + product(true_negatives, totals.positives))
+            }
+            Self::Cost([miss, alarm]) => {
+                let wrong = Classes { positives: totals.positives - true_positives, ..*called }.as_floats();
+                // The bits of a float that is not negative sort as it does.
+                Some((!(miss * wrong[0] + alarm * wrong[1]).to_bits()).into())
+            }
+            Self::TruePositivesAtLeast(least) => {
+                (true_positives >= least).then(|| in_order(true_negatives, true_positives))
+            }
+            Self::TrueNegativesAtLeast(least) => {
+                (true_negatives >= least).then(|| in_order(true_positives, true_negatives))
+            }
+        }
+    }
+}
+
+impl Criterion {
+    #[inline(never)]
+    fn merit(self, totals: &Classes, level: Level, interval: Interval) -> Result<Merit> {
+        let is_limit = matches!(self, Self::SensitivityLimit(_) | Self::SpecificityLimit(_));
+        let limit = is_limit.then_some((level, interval));
+        match self {
+            Self::Youden => Ok(Merit::Youden),
+            Self::Cost { false_positive, false_negative, prevalence } => {
+                let prevalence = check_probability(prevalence)?;
+                if !(false_positive.is_finite() && false_negative.is_finite()) {
+                    return Err(Error::NotFinite);
+                }
+                let ratio = false_positive / false_negative;
+                if !(false_positive > 0.0 && ratio > 0.0 && ratio.is_normal()) {
+                    return Err(Error::InvalidArgument);
+                }
+                let [positives, negatives] = totals.as_floats();
+                // Both are multiplied by the class sizes, so that equal weights tie exactly.
+                let scale = if ratio > 1.0 { [1.0 / ratio, 1.0] } else { [1.0, ratio] };
+                Ok(Merit::Cost([
+                    scale[0] * prevalence * negatives,
+                    scale[1] * (1.0 - prevalence) * positives,
+                ]))
+            }
+            Self::Sensitivity(target) | Self::SensitivityLimit(target) => {
+                fewest_successes(totals.positives, target, limit).map(Merit::TruePositivesAtLeast)
+            }
+            Self::Specificity(target) | Self::SpecificityLimit(target) => {
+                fewest_successes(totals.negatives, target, limit).map(Merit::TrueNegativesAtLeast)
+            }
+        }
+    }
+}
+
+/// The fewest successes in `trials` whose share, or its lower `limit`, reaches `target`.
+#[inline(never)]
+fn fewest_successes(trials: u64, target: f64, limit: Option<(Level, Interval)>) -> Result<u64> {
+    let target = check_probability(target)?;
+    // A class is smaller than `u64::MAX`, since the other has a sample.
+    let (mut low, mut high) = (0, trials + 1);
+    while low < high {
+        let successes = low + (high - low) / 2;
+        let reached = match limit {
+            Some((level, interval)) => rate(successes, trials - successes, level, interval)?.lower,
+            None => share(successes, trials),
+        };
+        if reached >= target { high = successes } else { low = successes + 1 }
+    }
+    if low <= trials { Ok(low) } else { Err(Error::Unattainable) }
+}
+
+#[inline(never)]
+fn rate(successes: u64, failures: u64, level: Level, interval: Interval) -> Result<Estimate> {
+    Proportion::from_counts(successes as f64, failures as f64).interval(level, interval)
+}
+
+impl Curve<'_> {
+    /// The best of this curve's points, as a cut-off. `level` and `interval` set the intervals of its
+    /// sensitivity and specificity, and so what a required lower limit means.
+    ///
+    /// # Errors
+    /// [`Error::Unattainable`] if there are too few samples for a required lower limit;
+    /// [`Error::InvalidProbability`]; [`Error::NotFinite`] or [`Error::InvalidArgument`] for a cost;
+    /// and those of [every analysis](Curve).
+    #[inline]
+    pub fn best_cutoff(&self, criterion: Criterion, level: Level, interval: Interval) -> Result<BestCutoff> {
+        let totals = self.totals()?;
+        let (point, ties) = self.best_point(&criterion.merit(&totals, level, interval)?, &totals);
+        Ok(BestCutoff {
+            sensitivity: rate(point.true_positives, point.false_negatives, level, interval)?,
+            specificity: rate(point.true_negatives, point.false_positives, level, interval)?,
+            cutoff: self.cutoff(&point)?,
+            point,
+            ties,
+            optimistic: true,
+        })
+    }
+
+    /// The first of the best points, and how many more there are. One end of the curve always qualifies.
+    #[inline(never)]
+    fn best_point(&self, merit: &Merit, totals: &Classes) -> (RocPoint, usize) {
+        let mut walk = self.walk();
+        let (mut best, mut best_merit, mut ties) = (walk.step, None, 0);
+        loop {
+            let merit = merit.of(&walk.step.after(), totals);
+            if merit > best_merit {
+                (best, best_merit, ties) = (walk.step, merit, 0);
+            } else if merit == best_merit {
+                ties += 1;
+            }
+            if walk.advance().is_none() {
+                return (self.point(&best, totals), ties);
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The AUC's variance, interval and unpaired test, after DeLong, DeLong and Clarke-Pearson (1988).
+
+use super::curve::Curve;
+use super::figures::{Bounded, clamp};
+use crate::choice::choice;
+use crate::stats::{Estimate, Level, Method, beta_inverse_sf, beta_sf, log_odds, sigmoid};
+use crate::{Error, Result};
+
+/// The scale on which the AUC's confidence interval is made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(u8)]
+pub enum AucInterval {
+    /// Symmetric in the AUC's logit. The usual choice: it keeps its level better near 1.
+    #[default]
+    Logit = 1,
+    /// Symmetric in the AUC and cut to [0, 1], as in pROC.
+    Plain = 2,
+}
+choice!(AucInterval: Logit, Plain);
+
+/// DeLong's test of whether two curves have the same AUC.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct AucComparison {
+    /// The first AUC less the second, with its interval, widened by the binning bounds of both.
+    pub difference: Estimate,
+    /// The standard error of the difference.
+    pub standard_error: f64,
+    /// The difference over its standard error. From joined bins, the difference is first moved as
+    /// near to 0 as its bounds allow, so that binning cannot make it significant.
+    pub statistic: f64,
+    /// Of Student's t, by Welch's formula, in the unpaired test. Infinite in the paired test, whose
+    /// statistic is normal.
+    pub degrees_of_freedom: f64,
+    /// The two-sided p value.
+    pub p_value: f64,
+}
+
+impl AucComparison {
+    /// A comparison whose p value is still to be set. `quantile` is that of the interval.
+    #[inline(never)]
+    pub(super) fn new(difference: &Bounded, variance: f64, quantile: f64) -> Self {
+        let standard_error = libm::sqrt(variance);
+        let reach = quantile * standard_error;
+        let (lower, upper) = (difference.lower - reach, difference.upper + reach);
+        let nearest_zero = clamp(difference.lower, 1.0) - clamp(-difference.upper, 1.0);
+        Self {
+            difference: Estimate::between(
+                difference.value,
+                if lower < -1.0 { -1.0 } else { lower },
+                if upper > 1.0 { 1.0 } else { upper },
+                Method::DelongPlain,
+            ),
+            standard_error,
+            statistic: nearest_zero / standard_error,
+            degrees_of_freedom: f64::INFINITY,
+            p_value: f64::NAN,
+        }
+    }
+}
+
+struct Spread {
+    auc: Bounded,
+    variance: f64,
+    samples: f64,
+}
+
+impl Curve<'_> {
+    /// DeLong's variance of the AUC. The samples of a joined bin count as tied.
+    ///
+    /// # Errors
+    /// Those of [`Curve::auc`]; [`Error::Undefined`] with fewer than two samples in a class.
+    pub fn auc_variance(&self) -> Result<f64> {
+        self.spread().map(|spread| spread.variance)
+    }
+
+    /// The AUC with DeLong's confidence interval, widened by the binning bounds.
+    ///
+    /// # Errors
+    /// Those of [`Curve::auc_variance`]; [`Error::Undefined`] if the variance is 0, as it is for
+    /// perfectly separated or constant scores.
+    pub fn auc_interval(&self, level: Level, scale: AucInterval) -> Result<Estimate> {
+        let Spread { auc, variance, .. } = self.spread()?;
+        if variance == 0.0 {
+            return Err(Error::Undefined);
+        }
+        let reach = level.z() * libm::sqrt(variance);
+        let limit = |bound: f64, reach: f64| match scale {
+            AucInterval::Logit => sigmoid(log_odds(bound) + reach / (auc.value * (1.0 - auc.value))),
+            AucInterval::Plain => clamp(bound + reach, 1.0),
+        };
+        let method = if scale == AucInterval::Logit { Method::DelongLogit } else { Method::DelongPlain };
+        let estimate =
+            Estimate::between(auc.value, limit(auc.lower, -reach), limit(auc.upper, reach), method);
+        estimate.interval().and(Ok(estimate))
+    }
+
+    /// DeLong's test between this curve and one from other subjects, as in pROC. For two scores
+    /// of the same subjects, use [`compare_paired`](super::compare_paired).
+    ///
+    /// # Errors
+    /// Those of [`Curve::auc_variance`]; [`Error::Undefined`] if both variances are 0.
+    pub fn compare_unpaired(&self, other: &Curve<'_>, level: Level) -> Result<AucComparison> {
+        let (first, second) = (self.spread()?, other.spread()?);
+        let variance = first.variance + second.variance;
+        if variance == 0.0 {
+            return Err(Error::Undefined);
+        }
+        let welch_term = |spread: &Spread| spread.variance * spread.variance / (spread.samples - 1.0);
+        let freedom = variance * variance / (welch_term(&first) + welch_term(&second));
+        let difference = Bounded {
+            value: first.auc.value - second.auc.value,
+            lower: first.auc.lower - second.auc.upper,
+            upper: first.auc.upper - second.auc.lower,
+        };
+        // With Student's t, t^2 / (freedom + t^2) is Beta(1/2, freedom / 2).
+        let critical = beta_inverse_sf(0.5, 0.5 * freedom, 2.0 * level.tail())?;
+        let test =
+            AucComparison::new(&difference, variance, libm::sqrt(freedom * critical / (1.0 - critical)));
+        let square = test.statistic * test.statistic;
+        let p_value = beta_sf(0.5, 0.5 * freedom, square / (freedom + square))?;
+        Ok(AucComparison { degrees_of_freedom: freedom, p_value, ..test })
+    }
+
+    #[inline(never)]
+    fn spread(&self) -> Result<Spread> {
+        let (auc, totals) = (self.auc()?, self.totals()?);
+        if totals.positives < 2 || totals.negatives < 2 {
+            return Err(Error::Undefined);
+        }
+        let (sizes, mut walk) = (totals.as_floats(), self.walk());
+        // The mean share of each class that lies ahead of a sample of the other class.
+        let means = [auc.value, 1.0 - auc.value];
+        let mut squares = [0.0; 2];
+        while let Some(step) = walk.advance() {
+            let (before, within) = (step.before.as_floats(), step.within.as_floats());
+            for (class, other) in [(0, 1), (1, 0)] {
+                let deviation = (before[other] + 0.5 * within[other]) / sizes[other] - means[other];
+                squares[class] += within[class] * deviation * deviation;
+            }
+        }
+        let part = |class: usize| squares[class] / (sizes[class] * (sizes[class] - 1.0));
+        Ok(Spread { auc, variance: part(0) + part(1), samples: sizes[0] + sizes[1] })
+    }
+}

@@ -1,0 +1,162 @@
+//! A grid's counts, and how samples get into them.
+
+use super::GridBin;
+use super::scale::{Axis, GridScale, GridScore};
+use crate::kernel::histogram::{self, BLOCK};
+use crate::roc::curve::add_samples;
+use crate::{Batch, Direction, Error, Result};
+
+/// All of a grid but the bins inside its range. Every bit pattern is a value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(crate) struct GridState {
+    /// The bins below and above the range.
+    pub outside: [GridBin; 2],
+    pub refused: u64,
+    pub axis: Axis,
+    pub tag: u32,
+    pub direction: u8,
+}
+
+impl GridState {
+    #[inline(always)]
+    pub const fn new(tag: u32, direction: Direction, scale: GridScale, bins: usize) -> Result<Self> {
+        match Axis::new(scale, bins) {
+            Ok(axis) => Ok(Self { outside: [[0; 2]; 2], refused: 0, axis, tag, direction: direction as u8 }),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub fn direction(&self) -> Direction {
+        self.direction.try_into().unwrap_or(Direction::HigherIsPositive)
+    }
+
+    pub fn bins(&self) -> usize {
+        self.axis.bins as usize
+    }
+
+    pub fn is_for_codes(&self) -> bool {
+        self.axis.is_for_codes()
+    }
+
+    pub fn counts(&self, bins: &[GridBin], slot: usize) -> GridBin {
+        *bins.get(slot.wrapping_sub(1)).unwrap_or(&self.outside[usize::from(slot != 0)])
+    }
+
+    /// Whether the order of a slot's samples counts as lost.
+    pub fn is_joined(&self, slot: usize) -> bool {
+        !self.axis.is_single_code(slot)
+    }
+
+    /// The threshold that calls `slot` positive, with the slots on its positive side.
+    pub fn edge(&self, slot: u32, direction: Direction) -> f64 {
+        self.axis.edge(slot, direction == Direction::LowerIsPositive)
+    }
+
+    #[inline(always)]
+    pub fn record<S: GridScore>(&mut self, storage: &mut [GridBin], score: S, truth: u8) -> Result<()> {
+        if self.record_inside(storage, score, truth) {
+            Ok(())
+        } else {
+            self.record_anywhere(storage, score, truth)
+        }
+    }
+
+    /// Records a good sample inside the range, which is nearly every one. Otherwise it changes nothing.
+    #[inline(always)]
+    pub fn record_inside<S: GridScore>(&self, storage: &mut [GridBin], score: S, truth: u8) -> bool {
+        let bin = score.inner_bin(&self.axis).and_then(|bin| storage.get_mut(bin as usize));
+        bin.and_then(|bin| bin.get_mut(usize::from(truth))).is_some_and(histogram::increment_quickly)
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn record_anywhere<S: GridScore>(
+        &mut self,
+        storage: &mut [GridBin],
+        score: S,
+        truth: u8,
+    ) -> Result<()> {
+        self.check_kind::<S>()?;
+        let counted = score.slot(&self.axis).ok_or(Error::NotFinite).and_then(|slot| {
+            let inside =
+                storage.get_mut(..self.bins()).and_then(|bins| bins.get_mut((slot as usize).wrapping_sub(1)));
+            let bin = inside.unwrap_or(&mut self.outside[usize::from(slot != 0)]);
+            let count = bin.get_mut(usize::from(truth)).ok_or(Error::InvalidChoice)?;
+            count.checked_add(1).map(|sum| *count = sum).ok_or(Error::CounterFull)
+        });
+        counted.inspect_err(|_| self.refused = self.refused.saturating_add(1))
+    }
+
+    pub fn record_batch<S: GridScore>(
+        &mut self,
+        storage: &mut [GridBin],
+        scores: &[S],
+        truths: &[u8],
+    ) -> Result<Batch> {
+        self.check_kind::<S>()?;
+        if scores.len() != truths.len() {
+            return Err(Error::Length);
+        }
+        let mut batch = Batch::COMPLETE;
+        if cfg!(target_os = "none") {
+            for (position, (&score, &truth)) in scores.iter().zip(truths).enumerate() {
+                if self.record(storage, score, truth).is_err() {
+                    batch.refuse(position);
+                }
+            }
+            return Ok(batch);
+        }
+        let (axis, mut counters) = (self.axis, [0; BLOCK]);
+        for (block, (scores, truths)) in scores.chunks(BLOCK).zip(truths.chunks(BLOCK)).enumerate() {
+            histogram::map_block(
+                scores,
+                truths,
+                &mut counters,
+                #[inline(always)]
+                |score, truth| {
+                    score
+                        .inner_bin(&axis)
+                        .filter(|_| truth <= 1)
+                        .map_or(u32::MAX, |bin| 2 * bin + u32::from(truth))
+                },
+            );
+            let mut done = 0;
+            loop {
+                done += histogram::increment_each(
+                    storage.as_flattened_mut(),
+                    counters.get(done..scores.len()).unwrap_or_default(),
+                );
+                let (Some(&score), Some(&truth)) = (scores.get(done), truths.get(done)) else { break };
+                if self.record_anywhere(storage, score, truth).is_err() {
+                    batch.refuse(block * BLOCK + done);
+                }
+                done += 1;
+            }
+        }
+        Ok(batch)
+    }
+
+    pub fn merge(&mut self, storage: &mut [GridBin], other: &Self, other_bins: &[GridBin]) -> Result<()> {
+        if (self.tag, self.direction) != (other.tag, other.direction) || !self.axis.is_same(&other.axis) {
+            return Err(Error::Incompatible);
+        }
+        let bins = storage.get_mut(..self.bins()).unwrap_or_default();
+        let mut samples = 0;
+        for part in [&self.outside[..], bins, &other.outside, other_bins] {
+            samples = part.iter().try_fold(samples, |samples, &bin| add_samples(samples, bin))?;
+        }
+        for (sums, part) in [(&mut self.outside[..], &other.outside[..]), (bins, other_bins)] {
+            sums.as_flattened_mut()
+                .iter_mut()
+                .zip(part.as_flattened())
+                .for_each(|(sum, count)| *sum += count);
+        }
+        self.refused = self.refused.saturating_add(other.refused);
+        Ok(())
+    }
+
+    fn check_kind<S: GridScore>(&self) -> Result<()> {
+        if self.is_for_codes() == S::IS_CODE { Ok(()) } else { Err(Error::WrongScoreType) }
+    }
+}

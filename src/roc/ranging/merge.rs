@@ -1,0 +1,78 @@
+//! Adds many bins to an accumulator at once, in time linear in both.
+
+use super::state::{RocBin, RocState, joining_shift};
+use crate::{Error, Result};
+
+impl RocState {
+    pub fn merge(&mut self, storage: &mut [RocBin], other: &Self, other_bins: &[RocBin]) -> Result<()> {
+        if (self.tag, self.direction, self.range) != (other.tag, other.direction, other.range) {
+            return Err(Error::Incompatible);
+        }
+        self.samples = self.samples.checked_add(other.samples).ok_or(Error::CounterFull)?;
+        self.refused = self.refused.saturating_add(other.refused);
+        self.capacity = self.capacity.min(other.capacity);
+        self.absorb(storage, other_bins, other.shift);
+        Ok(())
+    }
+
+    /// Adds `incoming` bins, which are sorted and were made at `incoming_shift` or a lower one.
+    pub(super) fn absorb(&mut self, storage: &mut [RocBin], incoming: &[RocBin], incoming_shift: u8) {
+        let own = storage.get_mut(..self.len as usize).unwrap_or_default();
+        let (shift, len) = self.shift_that_fits(own, incoming, self.shift.max(incoming_shift));
+        if shift != self.shift {
+            self.coarsen(own, shift);
+        }
+        // From the top down, so that no bin is overwritten before it has moved.
+        let (mut unmoved, mut free) = (self.len as usize, len);
+        for bin in incoming.iter().rev() {
+            while let Some(&top) = storage.get(unmoved.wrapping_sub(1))
+                && (top.low > bin.low || self.share_a_bin(top.low, bin.low))
+            {
+                (unmoved, free) = (unmoved - 1, free.wrapping_sub(1));
+                if let Some(place) = storage.get_mut(free) {
+                    *place = top;
+                }
+            }
+            match storage.get_mut(free) {
+                Some(lowest) if free < len && self.share_a_bin(lowest.low, bin.low) => lowest.join(bin),
+                _ => {
+                    free = free.wrapping_sub(1);
+                    if let Some(place) = storage.get_mut(free) {
+                        *place = *bin;
+                    }
+                }
+            }
+        }
+        self.len = len as u32;
+    }
+
+    /// The smallest shift from `least` up at which both lists fit together, and the bins that they fill.
+    fn shift_that_fits<'a>(
+        &self,
+        mut own: &'a [RocBin],
+        mut incoming: &'a [RocBin],
+        least: u8,
+    ) -> (u8, usize) {
+        // How many neighbours join at each shift. Those across an end of the range never do.
+        let mut joins = [0_u32; Self::LAST_SHIFT as usize + 1];
+        let mut len = own.len() + incoming.len();
+        let mut previous = u64::MAX;
+        loop {
+            let is_own =
+                incoming.first().is_none_or(|other| own.first().is_some_and(|bin| bin.low < other.low));
+            let Some(bin) = (if is_own { &mut own } else { &mut incoming }).split_off_first() else { break };
+            let position = self.position(bin.low);
+            if let Some(count) = joins.get_mut(usize::from(joining_shift(previous, position))) {
+                *count += 1;
+            }
+            previous = position;
+        }
+        for (shift, &joined) in (0..).zip(&joins) {
+            len -= joined as usize;
+            if shift >= least && len <= self.capacity as usize {
+                return (shift, len);
+            }
+        }
+        (Self::LAST_SHIFT, len)
+    }
+}

@@ -1,0 +1,252 @@
+//! The bins of a self-ranging accumulator, and how one sample gets into them.
+//!
+//! Every score has a position, and scores share a bin when their positions agree after dropping
+//! the lowest `shift` bits. The shift is always the smallest at which the bins fit, so it depends
+//! on the set of samples alone. A bin holds its lowest and highest score, which makes thresholds real
+//! scores, keeps a bin of equal scores exact, and lets most samples find their bin without a position.
+
+use crate::cutoff::narrow_key;
+use crate::kernel::histogram::{self, FINITE_KEYS};
+use crate::{Batch, Direction, Error, Result};
+
+const HALF: i32 = narrow_key(0.5);
+const ONE: i32 = narrow_key(1.0);
+
+/// Storage for one bin of a self-ranging accumulator.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct RocBin {
+    /// The keys of the lowest and the highest score.
+    pub(crate) low: i32,
+    pub(crate) high: i32,
+    /// Indexed by truth.
+    pub(crate) counts: [u64; 2],
+}
+
+impl RocBin {
+    /// What to fill new storage with.
+    pub const EMPTY: Self = Self { low: 0, high: 0, counts: [0; 2] };
+
+    pub(super) fn of_sample(key: i32, truth: u8) -> Self {
+        Self { low: key, high: key, counts: [u64::from(truth ^ 1), u64::from(truth)] }
+    }
+
+    /// The lowest and the highest score.
+    pub(crate) fn extremes(&self) -> [f32; 2] {
+        [histogram::score_of_key(self.low), histogram::score_of_key(self.high)]
+    }
+
+    /// No count can wrap, since the accumulator's total does not.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(super) fn join(&mut self, other: &Self) {
+        self.low = self.low.min(other.low);
+        self.high = self.high.max(other.high);
+        self.counts[0] = self.counts[0].wrapping_add(other.counts[0]);
+        self.counts[1] = self.counts[1].wrapping_add(other.counts[1]);
+    }
+}
+
+/// All of an accumulator but its bins. Every bit pattern is a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(crate) struct RocState {
+    pub samples: u64,
+    pub refused: u64,
+    pub tag: u32,
+    /// The keys of the measuring range's ends.
+    pub range: [i32; 2],
+    pub capacity: u32,
+    /// How many bins are occupied.
+    pub len: u32,
+    pub shift: u8,
+    pub direction: u8,
+}
+
+impl RocState {
+    /// At this shift all scores in the range share a bin.
+    pub const LAST_SHIFT: u8 = 33;
+
+    pub const fn new(tag: u32, direction: Direction, capacity: usize) -> Self {
+        let (capacity, direction) = (capacity as u32, direction as u8);
+        Self { samples: 0, refused: 0, tag, range: FINITE_KEYS, capacity, len: 0, shift: 0, direction }
+    }
+
+    pub const fn set_range(&mut self, lower: f32, upper: f32) -> Result<()> {
+        let range = [narrow_key(lower), narrow_key(upper)];
+        if !lower.is_finite() || !upper.is_finite() {
+            return Err(Error::NotFinite);
+        }
+        if range[0] >= range[1] {
+            return Err(Error::InvalidArgument);
+        }
+        if self.samples != 0 {
+            return Err(Error::WrongState);
+        }
+        self.range = range;
+        Ok(())
+    }
+
+    pub fn reset(&mut self, capacity: usize) {
+        *self = Self { range: self.range, ..Self::new(self.tag, self.direction(), capacity) };
+    }
+
+    pub fn direction(&self) -> Direction {
+        self.direction.try_into().unwrap_or(Direction::HigherIsPositive)
+    }
+
+    /// Whether the order of a bin's samples counts as lost.
+    pub fn is_joined(&self, bin: &RocBin) -> bool {
+        bin.low != bin.high || bin.low < self.range[0] || bin.low > self.range[1]
+    }
+
+    /// A number that rises with the score. Floats thin out towards 1, so scores in (0.5, 1] are placed
+    /// by their distance from 1: probabilities then resolve alike at both ends.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn position(&self, key: i32) -> u64 {
+        let stretch = if key <= HALF {
+            0
+        } else if key <= ONE {
+            // The subtraction is exact.
+            2 * HALF - key - (1.0 - f32::from_bits(key as u32)).to_bits() as i32
+        } else {
+            2 * HALF - ONE
+        };
+        if key < self.range[0] {
+            0
+        } else if key > self.range[1] {
+            2 << Self::LAST_SHIFT
+        } else {
+            (1 << Self::LAST_SHIFT) + u64::from(key as u32 ^ (1 << 31)) + u64::from(stretch as u32)
+        }
+    }
+
+    /// The smallest shift at which two keys share a bin.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn shift_to_join(&self, first: i32, second: i32) -> u8 {
+        joining_shift(self.position(first), self.position(second))
+    }
+
+    pub fn share_a_bin(&self, first: i32, second: i32) -> bool {
+        self.shift_to_join(first, second) <= self.shift
+    }
+
+    #[inline(always)]
+    pub fn record(&mut self, storage: &mut [RocBin], score: f32, truth: u8) -> Result<()> {
+        let key = narrow_key(score);
+        let bins = storage.get_mut(..self.len as usize).unwrap_or_default();
+        // No bin's extremes take in a NaN or an infinity.
+        if let Some(bin) = histogram::last_at_most(bins, key, |bin| bin.low)
+            && key <= bin.high
+            && let Some(count) = bin.counts.get_mut(usize::from(truth))
+            && let Some(samples) = self.samples.checked_add(1)
+        {
+            self.samples = samples;
+            *count = count.wrapping_add(1);
+            return Ok(());
+        }
+        self.record_unseen(storage, key, truth)
+    }
+
+    pub fn record_batch(&mut self, storage: &mut [RocBin], scores: &[f32], truths: &[u8]) -> Result<Batch> {
+        if scores.len() != truths.len() {
+            return Err(Error::Length);
+        }
+        #[cfg(not(target_os = "none"))]
+        if let Some(batch) = self.record_long_batch(storage, scores, truths) {
+            return Ok(batch);
+        }
+        let mut batch = Batch::COMPLETE;
+        for (position, (&score, &truth)) in scores.iter().zip(truths).enumerate() {
+            if self.record(storage, score, truth).is_err() {
+                batch.refuse(position);
+            }
+        }
+        Ok(batch)
+    }
+
+    /// Counts a sample in the total, or as refused.
+    #[inline(always)]
+    pub(super) fn admit(&mut self, key: i32, truth: u8) -> Result<()> {
+        let error = if key < FINITE_KEYS[0] || key > FINITE_KEYS[1] {
+            Error::NotFinite
+        } else if truth > 1 {
+            Error::InvalidChoice
+        } else if let Some(samples) = self.samples.checked_add(1) {
+            self.samples = samples;
+            return Ok(());
+        } else {
+            Error::CounterFull
+        };
+        self.refused = self.refused.saturating_add(1);
+        Err(error)
+    }
+
+    /// Records a sample that is bad, or lies outside the extremes of every bin.
+    #[inline(never)]
+    fn record_unseen(&mut self, storage: &mut [RocBin], key: i32, truth: u8) -> Result<()> {
+        self.admit(key, truth)?;
+        let sample = RocBin::of_sample(key, truth);
+        // Making room either frees a bin or lets the sample join one, so the second round ends it.
+        for _ in 0..2 {
+            let bins = storage.get_mut(..self.len as usize).unwrap_or_default();
+            let above = bins.partition_point(|bin| bin.low <= key);
+            let mut shift = Self::LAST_SHIFT;
+            for index in [above.wrapping_sub(1), above] {
+                if let Some(neighbour) = bins.get_mut(index) {
+                    let needed = self.shift_to_join(neighbour.low, key);
+                    if needed <= self.shift {
+                        neighbour.join(&sample);
+                        return Ok(());
+                    }
+                    shift = shift.min(needed);
+                }
+            }
+            if self.len < self.capacity {
+                histogram::insert_first(
+                    storage.get_mut(above..=self.len as usize).unwrap_or_default(),
+                    sample,
+                );
+                self.len += 1;
+                break;
+            }
+            for pair in bins.windows(2) {
+                shift = shift.min(self.shift_to_join(pair[0].low, pair[1].low));
+            }
+            self.coarsen(bins, shift);
+        }
+        Ok(())
+    }
+
+    /// Raises the shift, and joins the occupied `bins` that then belong together.
+    pub(super) fn coarsen(&mut self, bins: &mut [RocBin], shift: u8) {
+        self.shift = shift;
+        self.len = self.join_neighbours(bins) as u32;
+    }
+
+    /// Joins sorted `bins` that belong together at this shift, and returns how many are left.
+    #[inline(never)]
+    pub(super) fn join_neighbours(&self, bins: &mut [RocBin]) -> usize {
+        let mut len = 0_usize;
+        for next in 0..bins.len() {
+            let bin = bins[next];
+            match bins.get_mut(len.wrapping_sub(1)) {
+                Some(last) if self.share_a_bin(last.low, bin.low) => last.join(&bin),
+                _ => {
+                    if let Some(place) = bins.get_mut(len) {
+                        *place = bin;
+                    }
+                    len += 1;
+                }
+            }
+        }
+        len
+    }
+}
+
+/// The smallest shift at which two positions agree.
+#[inline(always)]
+pub(super) fn joining_shift(first: u64, second: u64) -> u8 {
+    (u64::BITS - (first ^ second).leading_zeros()) as u8
+}
