@@ -1,7 +1,7 @@
 //! The calibration accumulator.
 
-use super::layout::{self, Bin, Losses};
-use super::sample::{Risk, RiskScale, Sample, WideRisk};
+use super::layout;
+use super::sample::{Bin, Losses, Risk, RiskScale, Sample, WideRisk};
 use crate::cutoff::Scores;
 use crate::kernel::codes;
 use crate::ledger::{Ledger, add_words};

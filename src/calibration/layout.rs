@@ -3,17 +3,15 @@
 //! First come the bins' upper edges, as the bits of doubles; then the losses; then the bins. A sum
 //! of real numbers is in fixed point, with one word of fraction below its whole words.
 
+use super::sample::{Bin, Losses, from_fixed};
 use crate::ledger::Shape;
 use crate::wire::Reader;
 
 /// The most bins that a reliability table can have.
 pub const MAX_BINS: usize = 10_000;
 
-/// The sum of squared errors (2 words), the sum of finite log losses (3), and the count of infinite ones.
-pub(super) type Losses = [u64; 6];
-
-/// The count of samples, the count of positives, and the sum of probabilities (2 words).
-pub(super) type Bin = [u64; 4];
+/// How far a bin's mean may lie outside it: an `f32` can round past an edge, and sums are rounded down.
+const EDGE_SLACK: f64 = f32::EPSILON as f64;
 
 const LOSS_WORDS: usize = size_of::<Losses>() / 8;
 const WORDS_PER_BIN: usize = 1 + size_of::<Bin>() / 8;
@@ -50,17 +48,22 @@ pub(super) fn edges_are_valid(edges: impl Iterator<Item = u64>) -> bool {
 /// Takes a snapshot's words, and returns their shape and total unless no samples could give them.
 pub(crate) fn examine(bins: u32, reader: &mut Reader<'_>) -> Option<(Shape, u64)> {
     let shape = shape(bins as usize)?;
+    let mut edges = *reader;
     edges_are_valid((0..bins).map(|_| reader.take().unwrap_or(0))).then_some(())?;
     let at_most = |fraction: u64, whole: u64, count: u64| (whole, fraction) <= (count, 0);
 
     let mut losses = Losses::default();
     reader.take_all(&mut losses).ok()?;
-    let mut total = 0_u64;
+    let (mut total, mut lower_edge) = (0_u64, 0.0);
     for _ in 0..bins {
         let mut bin = Bin::default();
         reader.take_all(&mut bin).ok()?;
         let [count, positives, fraction, whole] = bin;
-        (positives <= count && at_most(fraction, whole, count)).then_some(())?;
+        let (mean, upper_edge): (f64, f64) =
+            (from_fixed(&[fraction, whole]) / count as f64, edges.take().ok()?);
+        let is_outside = mean < lower_edge - EDGE_SLACK || mean > upper_edge + EDGE_SLACK;
+        (positives <= count && at_most(fraction, whole, count) && !is_outside).then_some(())?;
+        lower_edge = upper_edge;
         total = total.checked_add(count)?;
     }
     let [fraction, whole, low, middle, high, infinite] = losses;

@@ -1,6 +1,5 @@
 //! What one prediction adds to a calibration accumulator.
 
-use super::layout::{Bin, Losses};
 use crate::choice::choice;
 use crate::stats::{check_probability, log_sigmoid, sigmoid};
 use crate::{Error, Result, Score, Truth};
@@ -42,6 +41,12 @@ impl From<f64> for WideRisk {
         Self { value, half_step: 0 }
     }
 }
+
+/// The sum of squared errors (2 words), the sum of finite log losses (3), and the count of infinite ones.
+pub(super) type Losses = [u64; 6];
+
+/// The count of samples, the count of positives, and the sum of probabilities (2 words).
+pub(super) type Bin = [u64; 4];
 
 pub(super) struct Sample {
     /// The sample belongs to the first bin whose edge, as bits, is at least this.
