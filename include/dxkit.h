@@ -986,6 +986,9 @@ dxk_status dxk_confusion_save(const dxk_confusion *table,
 /** Replaces an initialised table with a snapshot's contents, its tag included. */
 DXK_MUST_USE dxk_status dxk_confusion_load(dxk_confusion *table, const uint8_t *bytes, size_t bytes_len);
 
+/** Runs known answers through a cut-off and a 2x2 table. Fails with DXK_ERR_SELF_TEST. */
+DXK_MUST_USE dxk_status dxk_confusion_self_test(void);
+
 /**
  * TP / (TP + FN), with Wilson's interval at `level`, such as 0.95. It links far less than the summary.
  * Fails with DXK_ERR_INVALID_LEVEL, or with DXK_ERR_UNDEFINED if TP + FN is 0.
@@ -1012,11 +1015,11 @@ dxk_status dxk_confusion_statistic(const dxk_confusion *table,
  * DXK_CORRECTION_NONE. Fails with DXK_ERR_INVALID_LEVEL, DXK_ERR_INVALID_CHOICE or DXK_ERR_EMPTY.
  */
 DXK_MUST_USE
-dxk_status dxk_confusion_summary(const dxk_confusion *table,
-                                 double level,
-                                 dxk_interval interval,
-                                 dxk_correction correction,
-                                 dxk_confusion_summary *out);
+dxk_status dxk_confusion_summarise(const dxk_confusion *table,
+                                   double level,
+                                   dxk_interval interval,
+                                   dxk_correction correction,
+                                   dxk_confusion_summary *out);
 
 /**
  * What the table's sensitivity and specificity would give in `subjects` people at `prevalence`. The
@@ -1096,10 +1099,10 @@ dxk_status dxk_multiclass_one_vs_rest(const dxk_multiclass *table,
  * DXK_ERR_INVALID_CHOICE or DXK_ERR_EMPTY.
  */
 DXK_MUST_USE
-dxk_status dxk_multiclass_summary(const dxk_multiclass *table,
-                                  double level,
-                                  dxk_interval interval,
-                                  dxk_multiclass_summary *out);
+dxk_status dxk_multiclass_summarise(const dxk_multiclass *table,
+                                    double level,
+                                    dxk_interval interval,
+                                    dxk_multiclass_summary *out);
 
 /**
  * Adds what `other` holds. Fails with DXK_ERR_COUNTER_FULL, or with DXK_ERR_INCOMPATIBLE unless
@@ -1134,6 +1137,9 @@ dxk_status dxk_multiclass_save(const dxk_multiclass *table,
  * DXK_ERR_SNAPSHOT_* status, DXK_ERR_NOT_A_SNAPSHOT, DXK_ERR_CHECKSUM or DXK_ERR_BUFFER_TOO_SHORT.
  */
 DXK_MUST_USE dxk_status dxk_multiclass_load(dxk_multiclass *table, const uint8_t *bytes, size_t bytes_len);
+
+/** Runs known answers through an N x N table. Fails with DXK_ERR_SELF_TEST. */
+DXK_MUST_USE dxk_status dxk_multiclass_self_test(void);
 
 /**
  * Makes an empty accumulator in DXK_CALIBRATION_WORDS(bins) words that outlive it. `upper_edges` is
@@ -1187,19 +1193,19 @@ dxk_status dxk_calibration_record_batch_f64(dxk_calibration *calibration,
 
 /** The Brier score, log loss and other overall figures. Fails with DXK_ERR_EMPTY. */
 DXK_MUST_USE
-dxk_status dxk_calibration_summary(const dxk_calibration *calibration,
-                                   dxk_calibration_summary *out);
+dxk_status dxk_calibration_summarise(const dxk_calibration *calibration,
+                                     dxk_calibration_summary *out);
 
 /**
  * Row `index` of the reliability table, counting from 0, with its interval at `level`. Fails with
  * DXK_ERR_INVALID_LEVEL, DXK_ERR_INVALID_CHOICE, or DXK_ERR_INVALID_ARGUMENT past the last bin.
  */
 DXK_MUST_USE
-dxk_status dxk_calibration_row(const dxk_calibration *calibration,
-                               size_t index,
-                               double level,
-                               dxk_interval interval,
-                               dxk_calibration_bin *out);
+dxk_status dxk_calibration_get_bin(const dxk_calibration *calibration,
+                                   size_t index,
+                                   double level,
+                                   dxk_interval interval,
+                                   dxk_calibration_bin *out);
 
 /**
  * Adds what `other` holds. Fails with DXK_ERR_COUNTER_FULL, or with DXK_ERR_INCOMPATIBLE unless
@@ -1239,6 +1245,9 @@ DXK_MUST_USE
 dxk_status dxk_calibration_load(dxk_calibration *calibration,
                                 const uint8_t *bytes,
                                 size_t bytes_len);
+
+/** Runs known answers through calibration. Fails with DXK_ERR_SELF_TEST. */
+DXK_MUST_USE dxk_status dxk_calibration_self_test(void);
 
 /**
  * Turns `count` measurements into the codes that an `_i16` model takes, each by its own range.

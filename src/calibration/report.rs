@@ -50,6 +50,7 @@ impl<S: AsRef<[u64]>> Calibration<S> {
     ///
     /// # Errors
     /// [`Error::Empty`].
+    #[inline(never)]
     pub fn summary(&self) -> Result<CalibrationSummary> {
         let (_, losses, bins) = self.sums()?;
         let count = self.total();

@@ -83,7 +83,7 @@ impl<S: AsRef<[u64]>> Multiclass<S> {
 
     /// Writes the fields after `accuracy`, and returns the sum of the diagonal and the largest row.
     #[inline(never)]
-    fn write_points(&self, fields: &mut [Estimate]) -> Result<(u64, u64)> {
+    pub(crate) fn write_points(&self, fields: &mut [Estimate]) -> Result<(u64, u64)> {
         if self.total() == 0 {
             return Err(Error::Empty);
         }

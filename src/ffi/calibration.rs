@@ -67,7 +67,7 @@ pub unsafe extern "C" fn dxk_calibration_init(
     // SAFETY: the pointer contract.
     unsafe {
         initialise(calibration.cast(), (edges, scratch(storage, storage_len)), |(edges, storage)| {
-            Inner::build(tag, bins, edges, storage.into()).map(Handle::new)
+            Inner::build(tag, bins, edges, Words::new(storage)).map(Handle::new)
         })
     }
 }
@@ -128,7 +128,7 @@ pub unsafe extern "C" fn dxk_calibration_record_batch_f64(
 
 /// The Brier score, log loss and other overall figures. Fails with DXK_ERR_EMPTY.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dxk_calibration_summary(
+pub unsafe extern "C" fn dxk_calibration_summarise(
     calibration: *const dxk_calibration,
     out: *mut CalibrationSummary,
 ) -> dxk_status {
@@ -139,7 +139,7 @@ pub unsafe extern "C" fn dxk_calibration_summary(
 /// Row `index` of the reliability table, counting from 0, with its interval at `level`. Fails with
 /// DXK_ERR_INVALID_LEVEL, DXK_ERR_INVALID_CHOICE, or DXK_ERR_INVALID_ARGUMENT past the last bin.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dxk_calibration_row(
+pub unsafe extern "C" fn dxk_calibration_get_bin(
     calibration: *const dxk_calibration,
     index: usize,
     level: f64,
@@ -233,6 +233,13 @@ pub unsafe extern "C" fn dxk_calibration_load(
             handle.get_mut::<Inner>()?.load(bytes)
         })
     }
+}
+
+/// Runs known answers through calibration. Fails with DXK_ERR_SELF_TEST.
+#[unsafe(no_mangle)]
+pub extern "C" fn dxk_calibration_self_test() -> dxk_status {
+    // SAFETY: there are no pointers.
+    unsafe { call((), |()| crate::self_test::calibration::run()) }
 }
 
 #[inline(never)]

@@ -5,33 +5,9 @@ use super::status::dxk_status;
 use crate::ledger::Ledger;
 use crate::snapshot::Kind;
 use crate::{Error, Result};
-use core::slice;
 
 /// The caller's storage. It is reached only through a [`Handle`] whose regions passed their check.
-pub(super) struct Words {
-    start: *mut u64,
-    len: usize,
-}
-
-impl From<&mut [u64]> for Words {
-    fn from(storage: &mut [u64]) -> Self {
-        Self { start: storage.as_mut_ptr(), len: storage.len() }
-    }
-}
-
-impl AsRef<[u64]> for Words {
-    fn as_ref(&self) -> &[u64] {
-        // SAFETY: these are the words of a checked region that is not empty, or of a borrowed slice.
-        unsafe { slice::from_raw_parts(self.start, self.len) }
-    }
-}
-
-impl AsMut<[u64]> for Words {
-    fn as_mut(&mut self) -> &mut [u64] {
-        // SAFETY: as above; a handle is lent mutably only if nothing else in the call overlaps its words.
-        unsafe { slice::from_raw_parts_mut(self.start, self.len) }
-    }
-}
+pub(super) type Words = crate::kernel::Words<'static>;
 
 /// Ends in the kind's number, so that one kind of handle cannot pass for the other.
 const LAYOUT: u32 = 0xD01E_0100;
@@ -65,7 +41,7 @@ impl Handle {
 
     #[inline(never)]
     fn check(&self, kind: Kind) -> Result<()> {
-        let is_whole = self.layout == LAYOUT | kind as u32 && self.inner.storage().len != 0;
+        let is_whole = self.layout == LAYOUT | kind as u32 && self.inner.storage().raw().1 != 0;
         if is_whole { Ok(()) } else { Err(Error::InvalidObject) }
     }
 
@@ -88,8 +64,8 @@ unsafe impl Input for Handle {
 
     #[inline(never)]
     fn storage(&self, access: Access) -> Region {
-        let words = self.inner.storage();
-        if self.is_initialised() { Region::new(words.start, words.len, access) } else { Regions::NONE }
+        let (start, len) = self.inner.storage().raw();
+        if self.is_initialised() { Region::new(start, len, access) } else { Regions::NONE }
     }
 }
 

@@ -3,6 +3,7 @@
 mod codes;
 #[cfg(target_arch = "x86_64")]
 mod cpu;
+mod words;
 
 pub(crate) mod distance;
 pub(crate) mod gram;
@@ -11,3 +12,4 @@ pub(crate) mod score;
 pub(crate) mod tally;
 
 pub(crate) use codes::codes;
+pub(crate) use words::Words;

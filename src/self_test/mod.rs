@@ -6,6 +6,7 @@ pub mod fit;
 pub mod float_mode;
 pub mod knn;
 pub mod logistic;
+pub mod multiclass;
 pub mod roc;
 pub mod simulate;
 pub mod stats;

@@ -41,7 +41,7 @@ pub unsafe extern "C" fn dxk_multiclass_init(
     // SAFETY: the pointer contract.
     unsafe {
         initialise(table.cast(), scratch(storage, storage_len), |storage| {
-            Inner::with_storage(tag, classes, storage.into()).map(Handle::new)
+            Inner::with_storage(tag, classes, Words::new(storage)).map(Handle::new)
         })
     }
 }
@@ -111,7 +111,7 @@ pub unsafe extern "C" fn dxk_multiclass_one_vs_rest(
 /// The overall statistics, with accuracy's interval at `level`. Fails with DXK_ERR_INVALID_LEVEL,
 /// DXK_ERR_INVALID_CHOICE or DXK_ERR_EMPTY.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dxk_multiclass_summary(
+pub unsafe extern "C" fn dxk_multiclass_summarise(
     table: *const dxk_multiclass,
     level: f64,
     interval: dxk_interval,
@@ -198,4 +198,11 @@ pub unsafe extern "C" fn dxk_multiclass_load(
     unsafe {
         ledger::load(table.cast(), bytes, bytes_len, |handle, bytes| handle.get_mut::<Inner>()?.load(bytes))
     }
+}
+
+/// Runs known answers through an N x N table. Fails with DXK_ERR_SELF_TEST.
+#[unsafe(no_mangle)]
+pub extern "C" fn dxk_multiclass_self_test() -> dxk_status {
+    // SAFETY: there are no pointers.
+    unsafe { call((), |()| crate::self_test::multiclass::run()) }
 }

@@ -5,7 +5,7 @@ use crate::confusion::{self, Confusion, ConfusionSummary, Projection, Statistic,
 use crate::ffi::boundary::*;
 use crate::ffi::stats::dxk_interval;
 use crate::ffi::status::dxk_status;
-use crate::stats::{Estimate, Interval, Level};
+use crate::stats::{Estimate, Level};
 
 /// An unchecked [`Statistic`].
 pub type dxk_statistic = u8;
@@ -51,7 +51,7 @@ pub unsafe extern "C" fn dxk_confusion_statistic(
 /// Every statistic, with intervals at `level`. The usual choices are 0.95, DXK_INTERVAL_WILSON and
 /// DXK_CORRECTION_NONE. Fails with DXK_ERR_INVALID_LEVEL, DXK_ERR_INVALID_CHOICE or DXK_ERR_EMPTY.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dxk_confusion_summary(
+pub unsafe extern "C" fn dxk_confusion_summarise(
     table: *const Confusion,
     level: f64,
     interval: dxk_interval,
@@ -131,10 +131,7 @@ unsafe fn rate_in_class(
     // SAFETY: the pointer contract.
     unsafe {
         compute(read(table), out, |table| {
-            table
-                .proportion(statistic)
-                .ok_or(Error::InvalidChoice)?
-                .interval(Level::new(level)?, Interval::Wilson)
+            table.proportion(statistic).ok_or(Error::InvalidChoice)?.wilson(Level::new(level)?)
         })
     }
 }

@@ -15,12 +15,21 @@ const fn part(name: &'static str, patterns: &'static [&'static str], flash_budge
 }
 
 pub const PARTS: &[Part] = &[
+    part("2x2 counts", &["confusion_init", "confusion_record", "confusion_counts"], None),
+    part(
+        "Sensitivity and specificity with intervals",
+        &["confusion_sensitivity", "confusion_specificity"],
+        None,
+    ),
     part("Cut-offs and 2x2 tables", &["cutoff_*", "confusion_*"], None),
+    part("N x N tables", &["multiclass_*"], None),
+    part("Calibration", &["calibration_*"], None),
     part("Everything", &["*"], Some(96 << 10)),
 ];
 
 /// The calls that score or record one sample.
-const PER_SAMPLE: &[&str] = &["cutoff_call*", "confusion_record*"];
+const PER_SAMPLE: &[&str] =
+    &["cutoff_call*", "confusion_record*", "multiclass_record", "multiclass_add", "calibration_record*"];
 
 pub fn stack_budget(call: &str) -> u64 {
     if call.ends_with("self_test") {
