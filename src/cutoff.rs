@@ -154,9 +154,12 @@ impl Cutoff {
 
     pub(crate) fn call_any_batch(&self, scores: Scores<'_>, calls: &mut [Call]) -> Result<Batch> {
         let calls = calls.get_mut(..self.check_batch(scores)?).ok_or(Error::BufferTooShort)?;
-        let refused = self.call_block(scores, 0, calls);
-        let first = if refused == 0 { None } else { calls.iter().position(|&call| call == Call::Invalid) };
-        Ok(Batch { refused, first_refused: first.unwrap_or(0) })
+        if self.call_block(scores, 0, calls) {
+            return Ok(Batch::COMPLETE);
+        }
+        let is_invalid = |call: &Call| *call == Call::Invalid;
+        let refused = calls.iter().copied().filter(is_invalid).count();
+        Ok(Batch { refused, first_refused: calls.iter().position(is_invalid).unwrap_or(0) })
     }
 
     /// The number of scores, if the cut-off is whole and made for them.
@@ -169,9 +172,9 @@ impl Cutoff {
         }
     }
 
-    /// Fills `calls` from the scores at `start` and after, and returns how many are invalid.
+    /// Fills `calls` from the scores at `start` and after, and says whether all were finite.
     #[inline(never)]
-    pub(crate) fn call_block(&self, scores: Scores<'_>, start: usize, calls: &mut [Call]) -> usize {
+    pub(crate) fn call_block(&self, scores: Scores<'_>, start: usize, calls: &mut [Call]) -> bool {
         vectorised(
             #[inline(always)]
             || match scores {
@@ -183,13 +186,13 @@ impl Cutoff {
     }
 
     #[inline(always)]
-    fn call_each<S: Score>(self, scores: &[S], start: usize, calls: &mut [Call]) -> usize {
-        let mut invalid = 0;
+    fn call_each<S: Score>(self, scores: &[S], start: usize, calls: &mut [Call]) -> bool {
+        let mut all_finite = true;
         for (&score, call) in scores.get(start..).unwrap_or_default().iter().zip(calls) {
             *call = if score.is_finite() { self.call_finite(score) } else { Call::Invalid };
-            invalid += usize::from(!score.is_finite());
+            all_finite &= score.is_finite();
         }
-        invalid
+        all_finite
     }
 
     /// Whether the cut-off is whole, and made for scores of type `S`.

@@ -46,13 +46,6 @@ impl<S> Ledger<S> {
         self.refused = self.refused.saturating_add(count);
         error
     }
-
-    /// Counts `count` samples, before the caller adds them to the sums.
-    #[inline(always)]
-    pub fn admit(&mut self, count: u64) -> Result<()> {
-        self.total = self.total.checked_add(count).ok_or(Error::CounterFull)?;
-        Ok(())
-    }
 }
 
 impl<S: AsRef<[u64]>> Ledger<S> {
@@ -92,6 +85,12 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Ledger<S> {
         self.room(shape).unwrap_or_default().split_at_mut_checked(shape.settings as usize).unwrap_or_default()
     }
 
+    /// The total, and all of the storage, which an accumulator without settings can index as it is.
+    #[inline(always)]
+    pub fn total_and_storage(&mut self) -> (&mut u64, &mut [u64]) {
+        (&mut self.total, self.storage.as_mut())
+    }
+
     pub fn reset(&mut self) {
         (self.total, self.refused) = (0, 0);
         self.parts_mut().1.fill(0);
@@ -102,7 +101,7 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Ledger<S> {
         if self.tag != other.tag || self.shape != other.shape || !self.parts().0.iter().eq(settings) {
             return Err(Error::Incompatible);
         }
-        self.admit(other.total)?;
+        admit(&mut self.total, other.total)?;
         self.refused = self.refused.saturating_add(other.refused);
         // No sum overflows, so a carry never crosses from one into the next.
         add_words(self.parts_mut().1, sums);
@@ -118,11 +117,10 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Ledger<S> {
     }
 
     /// `examine` takes the size and every word, and returns the shape and the total if they are possible.
-    #[inline(never)]
     pub fn read_payload(
         &mut self,
         mut reader: Reader<'_>,
-        examine: fn(u32, &mut Reader<'_>) -> Option<(Shape, u64)>,
+        examine: impl FnOnce(u32, &mut Reader<'_>) -> Option<(Shape, u64)>,
     ) -> Result<()> {
         let (tag, size, refused) = (reader.take()?, reader.take()?, reader.take()?);
         let mut trial = reader;
@@ -139,6 +137,13 @@ impl<S: AsRef<[u64]>, T: AsRef<[u64]>> PartialEq<Ledger<T>> for Ledger<S> {
         (self.refused, self.tag, self.shape, self.words())
             == (other.refused, other.tag, other.shape, other.words())
     }
+}
+
+/// Adds `count` samples to a ledger's total, before the caller adds them to the sums.
+#[inline(always)]
+pub(crate) fn admit(total: &mut u64, count: u64) -> Result<()> {
+    *total = total.checked_add(count).ok_or(Error::CounterFull)?;
+    Ok(())
 }
 
 /// Adds `addend` to `sum`, as two integers of many words.

@@ -4,7 +4,7 @@ use super::layout;
 use super::sample::{Bin, Losses, Risk, RiskScale, Sample, WideRisk};
 use crate::cutoff::Scores;
 use crate::kernel::codes;
-use crate::ledger::{Ledger, add_words};
+use crate::ledger::{Ledger, add_words, admit};
 use crate::{Batch, Error, Result, Truth};
 
 /// Streaming sums for the Brier score, log loss and a reliability table, in
@@ -158,7 +158,7 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Calibration<S> {
 
     #[inline(always)]
     fn add(&mut self, sample: &Sample) -> Result<()> {
-        self.0.admit(1)?;
+        admit(&mut self.0.total, 1)?;
         let (edges, sums) = self.0.parts_mut();
         let (losses, bins): (&mut Losses, _) = sums.split_first_chunk_mut().ok_or(Error::InvalidObject)?;
         let position = edges.partition_point(|&edge| edge < sample.key);

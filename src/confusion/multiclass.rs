@@ -1,7 +1,7 @@
 //! The N x N table as an accumulator.
 
 use super::{Confusion, Counts};
-use crate::ledger::{Ledger, Shape};
+use crate::ledger::{Ledger, Shape, admit};
 use crate::{Batch, Error, Result};
 
 /// The most classes that a table can have. Class 255 is thus always refused.
@@ -70,7 +70,7 @@ impl<S: AsRef<[u64]>> Multiclass<S> {
     /// # Errors
     /// [`Error::InvalidChoice`] unless both classes are below N.
     pub fn count(&self, predicted: Predicted<u8>, actual: Actual<u8>) -> Result<u64> {
-        self.counts().get(self.position(predicted, actual)?).copied().ok_or(Error::InvalidObject)
+        self.counts().get(position(self.classes(), predicted, actual)?).copied().ok_or(Error::InvalidObject)
     }
 
     /// How many samples were counted.
@@ -93,7 +93,7 @@ impl<S: AsRef<[u64]>> Multiclass<S> {
     /// # Errors
     /// [`Error::InvalidChoice`] unless `class` is below N.
     pub fn one_vs_rest(&self, class: u8) -> Result<Confusion> {
-        self.position(Predicted(class), Actual(class))?;
+        position(self.classes(), Predicted(class), Actual(class))?;
         let [right, actual, predicted] = self.margins(class.into());
         let false_positives = predicted.wrapping_sub(right);
         let counts = Counts {
@@ -117,12 +117,6 @@ impl<S: AsRef<[u64]>> Multiclass<S> {
             predicted = predicted.wrapping_add(cell(other, class));
         }
         [cell(class, class), actual, predicted]
-    }
-
-    #[inline(always)]
-    fn position(&self, predicted: Predicted<u8>, actual: Actual<u8>) -> Result<usize> {
-        let (row, column, classes) = (usize::from(actual.0), usize::from(predicted.0), self.classes());
-        if row < classes && column < classes { Ok(row * classes + column) } else { Err(Error::InvalidChoice) }
     }
 }
 
@@ -154,15 +148,11 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Multiclass<S> {
     ///
     /// # Errors
     /// As [`Multiclass::record`]; all `count` samples are then refused.
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
+    #[inline]
     pub fn add(&mut self, predicted: Predicted<u8>, actual: Actual<u8>, count: u64) -> Result<()> {
-        let position = self.position(predicted, actual).and_then(|at| self.0.admit(count).map(|()| at));
-        let position = position.map_err(|error| self.0.refuse(count, error))?;
-        if let Some(cell) = self.0.parts_mut().1.get_mut(position) {
-            *cell = cell.wrapping_add(count);
-        }
-        Ok(())
+        let at = position(self.classes(), predicted, actual);
+        let (total, cells) = self.0.total_and_storage();
+        at.and_then(|at| add_at(cells, at, total, count)).map_err(|error| self.0.refuse(count, error))
     }
 
     /// Counts each sample.
@@ -170,9 +160,15 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Multiclass<S> {
     /// # Errors
     /// [`Error::Length`] if the lengths differ.
     pub fn record_batch(&mut self, predicted: Predicted<&[u8]>, actual: Actual<&[u8]>) -> Result<Batch> {
-        Batch::record_each(predicted.0, actual.0, |predicted, actual| {
-            self.record(Predicted(predicted), Actual(actual))
-        })
+        // A copy of the total stays in a register.
+        let (classes, mut total) = (self.classes(), self.total());
+        let cells = self.0.total_and_storage().1;
+        let batch = Batch::record_each(predicted.0, actual.0, |predicted, actual| {
+            add_at(cells, position(classes, Predicted(predicted), Actual(actual))?, &mut total, 1)
+        })?;
+        self.0.total = total;
+        self.0.refuse(batch.refused as u64, Error::Partial);
+        Ok(batch)
     }
 
     /// Adds the counts of `other`.
@@ -188,4 +184,16 @@ impl<S: AsRef<[u64]>, T: AsRef<[u64]>> PartialEq<Multiclass<T>> for Multiclass<S
     fn eq(&self, other: &Multiclass<T>) -> bool {
         self.0 == other.0
     }
+}
+
+#[inline(always)]
+fn position(classes: usize, predicted: Predicted<u8>, actual: Actual<u8>) -> Result<usize> {
+    let (row, column) = (usize::from(actual.0), usize::from(predicted.0));
+    if row < classes && column < classes { Ok(row * classes + column) } else { Err(Error::InvalidChoice) }
+}
+
+#[inline(always)]
+fn add_at(cells: &mut [u64], position: usize, total: &mut u64, count: u64) -> Result<()> {
+    let cell = cells.get_mut(position).ok_or(Error::InvalidObject)?;
+    admit(total, count).map(|()| *cell = cell.wrapping_add(count))
 }

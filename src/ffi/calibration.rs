@@ -2,14 +2,13 @@
 
 use super::boundary::*;
 use super::cutoff::dxk_truth;
-use super::ledger::{self, Handle, Held, Words};
+use super::ledger::{self, Combine, Handle, Held, Words};
 use super::scores::AnyScores;
 use super::stats::dxk_interval;
 use super::status::dxk_status;
 use crate::Batch;
 use crate::calibration::{Calibration, CalibrationBin, CalibrationSummary, WideRisk};
-use crate::ledger::Ledger;
-use crate::snapshot::{Kind, Load, Save};
+use crate::snapshot::Kind;
 use crate::stats::{Estimate, Level};
 
 /// An unchecked [`RiskScale`](crate::calibration::RiskScale).
@@ -162,7 +161,7 @@ pub unsafe extern "C" fn dxk_calibration_merge(
     other: *const dxk_calibration,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { ledger::combine(calibration.cast(), other.cast(), Inner::KIND, Ledger::merge) }
+    unsafe { ledger::combine(calibration.cast(), other.cast(), Inner::KIND, Combine::Merge) }
 }
 
 /// Makes an initialised accumulator equal to `source`, in its own storage. Fails with DXK_ERR_BUFFER_TOO_SHORT.
@@ -172,7 +171,7 @@ pub unsafe extern "C" fn dxk_calibration_copy(
     source: *const dxk_calibration,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { ledger::combine(calibration.cast(), source.cast(), Inner::KIND, Ledger::copy_from) }
+    unsafe { ledger::combine(calibration.cast(), source.cast(), Inner::KIND, Combine::Copy) }
 }
 
 /// Empties the accumulator, its count of refusals too, and keeps its tag and edges.
@@ -212,11 +211,7 @@ pub unsafe extern "C" fn dxk_calibration_save(
     written: *mut usize,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe {
-        ledger::save(calibration.cast(), bytes, bytes_len, written, |handle, bytes| {
-            handle.get::<Inner>()?.save(bytes)
-        })
-    }
+    unsafe { ledger::save::<Inner>(calibration.cast(), bytes, bytes_len, written) }
 }
 
 /// Replaces an initialised accumulator with a snapshot's contents, its tag and edges included. Fails with a
@@ -228,11 +223,7 @@ pub unsafe extern "C" fn dxk_calibration_load(
     bytes_len: usize,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe {
-        ledger::load(calibration.cast(), bytes, bytes_len, |handle, bytes| {
-            handle.get_mut::<Inner>()?.load(bytes)
-        })
-    }
+    unsafe { ledger::load::<Inner>(calibration.cast(), bytes, bytes_len) }
 }
 
 /// Runs known answers through calibration. Fails with DXK_ERR_SELF_TEST.

@@ -3,7 +3,7 @@
 use super::boundary::*;
 use super::status::dxk_status;
 use crate::ledger::Ledger;
-use crate::snapshot::Kind;
+use crate::snapshot::{Kind, Load, Save};
 use crate::{Error, Result};
 
 /// The caller's storage. It is reached only through a [`Handle`] whose regions passed their check.
@@ -35,11 +35,12 @@ impl<T: Held> Handle<T> {
 
 impl Handle {
     #[inline(always)]
-    fn is_initialised(&self) -> bool {
-        self.layout & !0xFF == LAYOUT
+    fn region(&self, access: Access) -> Region {
+        let (start, len) = self.inner.storage().raw();
+        if self.layout & !0xFF == LAYOUT { Region::new(start, len, access) } else { Regions::NONE }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn check(&self, kind: Kind) -> Result<()> {
         let is_whole = self.layout == LAYOUT | kind as u32 && self.inner.storage().raw().1 != 0;
         if is_whole { Ok(()) } else { Err(Error::InvalidObject) }
@@ -64,8 +65,21 @@ unsafe impl Input for Handle {
 
     #[inline(never)]
     fn storage(&self, access: Access) -> Region {
-        let (start, len) = self.inner.storage().raw();
-        if self.is_initialised() { Region::new(start, len, access) } else { Regions::NONE }
+        self.region(access)
+    }
+}
+
+/// A handle whose checks are inline, for a call whose instructions are counted.
+#[repr(transparent)]
+pub(super) struct HotHandle(pub Handle);
+
+// SAFETY: as for the handle.
+unsafe impl Input for HotHandle {
+    type Storage = Region;
+
+    #[inline(always)]
+    fn storage(&self, access: Access) -> Region {
+        self.0.region(access)
     }
 }
 
@@ -79,9 +93,12 @@ pub(super) unsafe fn reset(handle: *mut Handle, kind: Kind) -> dxk_status {
     unsafe { call(modify(handle), |handle| handle.check(kind).map(|()| handle.inner.reset())) }
 }
 
-pub(super) type Combine = fn(&mut Ledger<Words>, &Ledger<Words>) -> Result<()>;
+/// What to do with a second accumulator.
+pub(super) enum Combine {
+    Merge,
+    Copy,
+}
 
-/// Merges or copies `other` into `handle`.
 #[inline(never)]
 pub(super) unsafe fn combine(
     handle: *mut Handle,
@@ -93,7 +110,10 @@ pub(super) unsafe fn combine(
     unsafe {
         call((modify(handle), read(other)), |(handle, other)| {
             handle.check(kind).and(other.check(kind))?;
-            how(&mut handle.inner, &other.inner)
+            match how {
+                Combine::Merge => handle.inner.merge(&other.inner),
+                Combine::Copy => handle.inner.copy_from(&other.inner),
+            }
         })
     }
 }
@@ -110,27 +130,31 @@ pub(super) unsafe fn tag(handle: *const Handle, out: *mut u32, kind: Kind) -> dx
     unsafe { compute(read(handle), out, |handle| handle.check(kind).map(|()| handle.inner.tag)) }
 }
 
-#[inline(never)]
-pub(super) unsafe fn save(
+#[inline(always)]
+pub(super) unsafe fn save<T: Held + Save>(
     handle: *const Handle,
     bytes: *mut u8,
     bytes_len: usize,
     written: *mut usize,
-    save: fn(&Handle, &mut [u8]) -> Result<usize>,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe {
-        compute((read(handle), scratch(bytes, bytes_len)), written, |(handle, bytes)| save(handle, bytes))
+        compute((read(handle), scratch(bytes, bytes_len)), written, |(handle, bytes)| {
+            handle.get::<T>()?.save(bytes)
+        })
     }
 }
 
-#[inline(never)]
-pub(super) unsafe fn load(
+#[inline(always)]
+pub(super) unsafe fn load<T: Held + Load>(
     handle: *mut Handle,
     bytes: *const u8,
     bytes_len: usize,
-    load: fn(&mut Handle, &[u8]) -> Result<()>,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { call((modify(handle), read_slice(bytes, bytes_len)), |(handle, bytes)| load(handle, bytes)) }
+    unsafe {
+        call((modify(handle), read_slice(bytes, bytes_len)), |(handle, bytes)| {
+            handle.get_mut::<T>()?.load(bytes)
+        })
+    }
 }

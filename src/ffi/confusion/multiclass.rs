@@ -3,11 +3,10 @@
 use crate::Batch;
 use crate::confusion::{Actual, Confusion, Multiclass, MulticlassSummary, Predicted};
 use crate::ffi::boundary::*;
-use crate::ffi::ledger::{self, Handle, Held, Words};
+use crate::ffi::ledger::{self, Combine, Handle, Held, HotHandle, Words};
 use crate::ffi::stats::dxk_interval;
 use crate::ffi::status::dxk_status;
-use crate::ledger::Ledger;
-use crate::snapshot::{Kind, Load, Save};
+use crate::snapshot::Kind;
 use crate::stats::{Estimate, Level};
 
 /// A streaming N x N table. The fields are private. It points to your storage, so use dxk_multiclass_copy, not `=`.
@@ -69,7 +68,7 @@ pub unsafe extern "C" fn dxk_multiclass_add(
 ) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe {
-        call_hot(modify(table.cast::<Handle>()), |table| {
+        call_hot(modify(table.cast::<HotHandle>()), |HotHandle(table)| {
             table.get_mut::<Inner>()?.add(Predicted(predicted), Actual(actual), count)
         })
     }
@@ -135,7 +134,7 @@ pub unsafe extern "C" fn dxk_multiclass_merge(
     other: *const dxk_multiclass,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { ledger::combine(table.cast(), other.cast(), Inner::KIND, Ledger::merge) }
+    unsafe { ledger::combine(table.cast(), other.cast(), Inner::KIND, Combine::Merge) }
 }
 
 /// Makes an initialised table equal to `source`, in its own storage. Fails with DXK_ERR_BUFFER_TOO_SHORT.
@@ -145,7 +144,7 @@ pub unsafe extern "C" fn dxk_multiclass_copy(
     source: *const dxk_multiclass,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { ledger::combine(table.cast(), source.cast(), Inner::KIND, Ledger::copy_from) }
+    unsafe { ledger::combine(table.cast(), source.cast(), Inner::KIND, Combine::Copy) }
 }
 
 /// Empties the table, its count of refusals too, and keeps its tag and classes.
@@ -179,11 +178,7 @@ pub unsafe extern "C" fn dxk_multiclass_save(
     written: *mut usize,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe {
-        ledger::save(table.cast(), bytes, bytes_len, written, |handle, bytes| {
-            handle.get::<Inner>()?.save(bytes)
-        })
-    }
+    unsafe { ledger::save::<Inner>(table.cast(), bytes, bytes_len, written) }
 }
 
 /// Replaces an initialised table with a snapshot's contents, its tag and classes included. Fails with a
@@ -195,9 +190,7 @@ pub unsafe extern "C" fn dxk_multiclass_load(
     bytes_len: usize,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe {
-        ledger::load(table.cast(), bytes, bytes_len, |handle, bytes| handle.get_mut::<Inner>()?.load(bytes))
-    }
+    unsafe { ledger::load::<Inner>(table.cast(), bytes, bytes_len) }
 }
 
 /// Runs known answers through an N x N table. Fails with DXK_ERR_SELF_TEST.
