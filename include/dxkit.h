@@ -792,8 +792,8 @@ typedef struct {
 typedef struct {
   double min;
   double max;
-  double origin;
-  double offset;
+  double mean;
+  double residue;
   double squares;
 } dxk_moments;
 
@@ -1620,14 +1620,6 @@ dxk_status dxk_population_draw(const dxk_population *population,
                                dxk_truth *truths,
                                size_t count);
 
-/** As dxk_population_draw, for doubles. */
-DXK_MUST_USE
-dxk_status dxk_population_draw_f64(const dxk_population *population,
-                                   dxk_generator *generator,
-                                   double *scores,
-                                   dxk_truth *truths,
-                                   size_t count);
-
 /**
  * Runs one study of `size` subjects at each of `count` prevalences, which stand in turn for the
  * population's own. No subject is stored. Also fails with DXK_ERR_BUFFER_TOO_SHORT.
@@ -1657,14 +1649,6 @@ dxk_status dxk_spectrum_draw(const dxk_spectrum *spectrum,
                              float *scores,
                              dxk_truth *truths,
                              size_t count);
-
-/** As dxk_spectrum_draw, for doubles. */
-DXK_MUST_USE
-dxk_status dxk_spectrum_draw_f64(const dxk_spectrum *spectrum,
-                                 dxk_generator *generator,
-                                 double *scores,
-                                 dxk_truth *truths,
-                                 size_t count);
 
 /** As dxk_population_sweep, with each of `means` in turn as the mean of the true values. */
 DXK_MUST_USE

@@ -190,13 +190,13 @@ fn is_lower(tail: dxk_tail) -> Result<bool> {
     Ok(Tail::try_from(tail)? == Tail::Lower)
 }
 
-#[inline(never)]
+#[inline(always)]
 unsafe fn binomial(
     successes: u64,
     trials: u64,
     p: f64,
     out: *mut f64,
-    function: fn(&Proportion, f64) -> Result<f64>,
+    function: impl FnOnce(&Proportion, f64) -> Result<f64>,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe { deliver(Proportion::new(successes, trials).and_then(|counts| function(&counts, p)), out) }

@@ -1,7 +1,7 @@
 //! Min-max and standard scalers, fitted from a stream of rows.
 //!
-//! Means and spreads follow Welford's update, and merge by Chan's. Both work on the distance from
-//! the feature's first value, so a large offset, such as a timestamp's, costs no digits.
+//! Means and spreads follow Welford's update, and merge by Chan's. The mean carries what rounding
+//! took from it, so neither a large offset, such as a timestamp's, nor a long stream costs it digits.
 
 use crate::choice::choice;
 use crate::{Batch, Error, Result};
@@ -58,9 +58,9 @@ impl Scaling {
 pub struct Moments {
     min: f64,
     max: f64,
-    origin: f64,
-    // The mean, less the origin.
-    offset: f64,
+    mean: f64,
+    // The true mean, less `mean`.
+    residue: f64,
     // The sum of squared distances from the mean.
     squares: f64,
 }
@@ -70,35 +70,38 @@ impl Moments {
     pub const EMPTY: Self = Self::of(0.0);
 
     const fn of(value: f64) -> Self {
-        Self { min: value, max: value, origin: value, offset: 0.0, squares: 0.0 }
+        Self { min: value, max: value, mean: value, residue: 0.0, squares: 0.0 }
     }
 
     /// The fields in a snapshot's order.
     pub(crate) const fn to_array(self) -> [f64; 5] {
-        [self.min, self.max, self.origin, self.offset, self.squares]
+        [self.min, self.max, self.mean, self.residue, self.squares]
     }
 
     /// The reverse of [`Moments::to_array`], if `rows` values could give these fields.
     pub(crate) fn from_array(fields: [f64; 5], rows: u64) -> Option<Self> {
-        let [min, max, origin, offset, squares] = fields;
+        let [min, max, mean, residue, squares] = fields;
         let range = max - min;
-        // Each bound is half as wide again as the true one, or more, which leaves room for rounding.
+        // The bounds on the mean and the squares are wider than the true ones, for rounding.
         let least = if range < SMALLEST_RANGE { 0.0 } else { 0.25 * range * range };
         let is_possible = is_recordable(min)
             && is_recordable(max)
-            && (min..=max).contains(&origin)
-            && ((origin - min) + offset - 0.5 * range).abs() <= 0.75 * range
+            && residue.abs() <= range
+            && ((mean - min) + residue - 0.5 * range).abs() <= 0.75 * range
             && (least..=rows as f64 * (range * range)).contains(&squares)
             && (rows > 1 || range == 0.0)
             && (rows > 0 || min == 0.0);
-        is_possible.then_some(Self { min, max, origin, offset, squares })
+        is_possible.then_some(Self { min, max, mean, residue, squares })
     }
 
     /// Takes in `other`, which is `share` of the joined rows. `weight` is n m / (n + m).
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     fn join(&mut self, other: &Self, share: f64, weight: f64) {
-        let gap = (other.origin - self.origin) - self.offset + other.offset;
-        self.offset += gap * share;
+        let gap = (other.mean - self.mean) - self.residue + other.residue;
+        let (step, before) = (gap * share + self.residue, self.mean);
+        self.mean += step;
+        self.residue = step - (self.mean - before);
         self.squares += other.squares + gap * gap * weight;
         self.min = if other.min < self.min { other.min } else { self.min };
         self.max = if other.max > self.max { other.max } else { self.max };
@@ -288,7 +291,7 @@ impl RowCounts {
             Err(Error::NumericRange)
         } else {
             let divisor = libm::sqrt(feature.squares / freedom as f64);
-            Ok(Scaling { centre: feature.origin + feature.offset, divisor })
+            Ok(Scaling { centre: feature.mean, divisor })
         }
     }
 }

@@ -47,13 +47,9 @@ impl Spectrum {
         let limit = self.values.deviations(self.limit);
         let threshold = self.values.deviations(threshold) / measured_sd;
 
-        // The variable is t = tan(angle / 2), where the correlation is cos(angle).
-        let density = |t: f64| {
-            let (across, along, stretch) = ((limit - threshold) / t, limit + threshold, 1.0 + t * t);
-            FRAC_1_PI * exp(-0.125 * stretch * (across * across + along * along)) / stretch
-        };
+        let density = Integrand::Corner { across: limit - threshold, along: limit + threshold };
         let actual = noise / (1.0 + measured_sd);
-        let (lost, gained) = (integral(&density, 0.0, actual), integral(&density, actual, 1.0));
+        let (lost, gained) = (density.integral(0.0, actual), density.integral(actual, 1.0));
 
         // The negatives are the mirror image of the positives.
         let [(negatives, [cleared, alarms]), (positives, [found, missed])] =
@@ -83,32 +79,52 @@ fn normal_between(lower: f64, upper: f64) -> f64 {
 }
 
 /// The chance that the first of two subjects is positive, the second negative, and the noise swaps
-/// their order. Their sum and their gap, each over sqrt 2, are independent standard normals.
+/// their order.
 fn swapped_pairs(limit: f64, noise: f64) -> f64 {
     let centre = SQRT_2 * limit;
-    let density = |gap: f64| {
-        normal_density(gap) * normal_between(centre - gap, centre + gap) * normal_tail(gap / noise)
-    };
-    // The density is about normal, with this deviation, around `centre * width^2`.
+    // The integrand is about normal, with this deviation, around `centre * width^2`.
     let width = noise / sqrt(1.0 + 2.0 * noise * noise);
-    integral(&density, 0.0, width * (centre * width + 13.0))
+    Integrand::Swap { centre, noise }.integral(0.0, width * (centre * width + 13.0))
 }
 
-/// Takahasi and Mori's tanh-sinh rule, on 449 fixed points that crowd towards both ends.
-#[inline(never)]
-fn integral(function: &dyn Fn(f64) -> f64, from: f64, to: f64) -> f64 {
-    const STEP: f64 = 1.0 / 64.0;
-    const STEP_FACTOR: f64 = 1.015_747_708_586_685_7; // exp(STEP)
-    const FIRST: f64 = 0.030_197_383_422_318_5; // exp(-224 STEP)
-    let (mut sum, mut rising) = (0.0, FIRST);
-    for _ in 0..449 {
-        let falling = 1.0 / rising;
-        let share = sigmoid(1.25 * (rising - falling));
-        let point = from + (to - from) * share;
-        if point > from {
-            sum += function(point) * share * (1.0 - share) * (rising + falling);
+/// An enum, since a call through a pointer would leave the stack without a provable bound.
+enum Integrand {
+    /// The density at a corner's tip, over t = tan(angle / 2), where the correlation is cos(angle).
+    Corner { across: f64, along: f64 },
+    /// The density of swapped pairs, over the gap between their true values. The gap and the sum,
+    /// each over sqrt 2, are independent standard normals.
+    Swap { centre: f64, noise: f64 },
+}
+
+impl Integrand {
+    fn at(&self, t: f64) -> f64 {
+        match *self {
+            Self::Corner { across, along } => {
+                let (across, stretch) = (across / t, 1.0 + t * t);
+                FRAC_1_PI * exp(-0.125 * stretch * (across * across + along * along)) / stretch
+            }
+            Self::Swap { centre, noise } => {
+                normal_density(t) * normal_between(centre - t, centre + t) * normal_tail(t / noise)
+            }
         }
-        rising *= STEP_FACTOR;
     }
-    sum * (1.25 * STEP) * (to - from)
+
+    /// Takahasi and Mori's tanh-sinh rule, on 449 fixed points that crowd towards both ends.
+    #[inline(never)]
+    fn integral(&self, from: f64, to: f64) -> f64 {
+        const STEP: f64 = 1.0 / 64.0;
+        const STEP_FACTOR: f64 = 1.015_747_708_586_685_7; // exp(STEP)
+        const FIRST: f64 = 0.030_197_383_422_318_5; // exp(-224 STEP)
+        let (mut sum, mut rising) = (0.0, FIRST);
+        for _ in 0..449 {
+            let falling = 1.0 / rising;
+            let share = sigmoid(1.25 * (rising - falling));
+            let point = from + (to - from) * share;
+            if point > from {
+                sum += self.at(point) * share * (1.0 - share) * (rising + falling);
+            }
+            rising *= STEP_FACTOR;
+        }
+        sum * (1.25 * STEP) * (to - from)
+    }
 }

@@ -68,7 +68,7 @@ impl Beta {
         let (sum, y) = (a + b, 1.0 - x);
         // Near the mean nearly all digits cancel, so neither the sum nor the product may be rounded.
         let lost = if a < b { a - (sum - b) } else { b - (sum - a) };
-        let shortfall = libm::fma(-sum, x, a) - lost * x;
+        let shortfall = (a - sum * x) - product_error(sum, x) - lost * x;
         Place { x, y, relative: [x * (sum / a), y * (sum / b)], shortfall }
     }
 
@@ -174,6 +174,18 @@ impl Place {
         let [x, y] = self.relative;
         Self { x: self.y, y: self.x, relative: [y, x], shortfall: -self.shortfall }
     }
+}
+
+/// What rounding takes from `left * right`, by Dekker's method. A soft `fma` would cost 1.6 KB more.
+fn product_error(left: f64, right: f64) -> f64 {
+    let [[left_high, left_low], [right_high, right_low]] = [left, right].map(|value| {
+        let high = f64::from_bits((value.to_bits() + (1 << 26)) >> 27 << 27);
+        [high, value - high]
+    });
+    (left_high * right_high - left * right)
+        + left_high * right_low
+        + left_low * right_high
+        + left_low * right_low
 }
 
 /// `shape` (e - ln(1 + e)), where e is `excess / shape` and 1 + e is `relative`.

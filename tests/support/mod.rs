@@ -35,6 +35,14 @@ pub fn numbers(value: &Value) -> Vec<f64> {
     value.as_array().map_or_else(|| vec![number(value)], |items| items.iter().flat_map(numbers).collect())
 }
 
+/// The `rows` of `table` in the expected values named `file`.
+pub fn rows<const N: usize>(file: &str, table: &str) -> Vec<[f64; N]> {
+    let values = numbers(&expected(file)[table]["rows"]);
+    let (rows, rest) = values.as_chunks();
+    assert!(!rows.is_empty() && rest.is_empty());
+    rows.to_vec()
+}
+
 /// Asserts that `actual` is within a relative `tolerance` of `expected`. Infinities must be equal.
 #[track_caller]
 pub fn assert_close(actual: f64, expected: f64, tolerance: f64, what: &str) {

@@ -3,6 +3,15 @@
 /// Relative: tables, intervals, ROC analysis and distribution functions, against mpmath, R and scikit-learn.
 pub const STATISTIC: f64 = 1e-9;
 
+/// Relative: normal, beta and chi-square functions and binomial intervals, against mpmath, down to 1e-300.
+pub const DISTRIBUTION: f64 = 1e-11;
+
+/// Relative: a scaler's means and deviations, in any row order or merging, against scikit-learn.
+pub const SCALER: f64 = 1e-12;
+
+/// Standard errors: a seeded simulation's frequency, against its exact probability.
+pub const SAMPLING: f64 = 4.5;
+
 /// Relative: fits and their inference, against converged fits in R and scikit-learn.
 pub const FIT: f64 = 1e-8;
 

@@ -17,15 +17,16 @@ plain_inputs!(dxk_generator);
 
 impl dxk_generator {
     /// Lends the generator to `draw`, and keeps the state that it leaves.
+    #[inline(always)]
+    pub(super) fn with<T>(&mut self, draw: impl FnOnce(&mut Generator) -> Result<T>) -> Result<T> {
+        let mut generator = self.open()?;
+        draw(&mut generator).inspect(|_| self.state = generator.0.state())
+    }
+
     #[inline(never)]
-    pub(super) fn with(&mut self, draw: &mut dyn FnMut(&mut Generator) -> Result<()>) -> Result<()> {
-        if self.state.iter().all(|&byte| byte == 0) {
-            return Err(Error::InvalidObject);
-        }
-        let mut generator = Generator(SeedableRng::from_seed(self.state));
-        draw(&mut generator)?;
-        self.state = generator.0.state();
-        Ok(())
+    fn open(&self) -> Result<Generator> {
+        let is_zeroed = self.state.iter().all(|&byte| byte == 0);
+        if is_zeroed { Err(Error::InvalidObject) } else { Ok(Generator(SeedableRng::from_seed(self.state))) }
     }
 }
 

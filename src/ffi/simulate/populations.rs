@@ -1,11 +1,11 @@
 //! The two-normal population and the spectrum effect.
 
 use super::generator::dxk_generator;
+use crate::Result;
 use crate::ffi::boundary::*;
 use crate::ffi::cutoff::{dxk_rule, dxk_truth};
 use crate::ffi::status::dxk_status;
-use crate::simulate::{AnyPopulation, Expected, Population, Spectrum, Study, Subject};
-use crate::{Result, Truth};
+use crate::simulate::{AnyPopulation, Expected, Population, Spectrum, Study};
 
 plain_inputs!(Population, Spectrum);
 outputs!(Expected = Expected::UNDEFINED, Study = Study::EMPTY, TruthCode = TruthCode(u8::MAX));
@@ -13,12 +13,6 @@ outputs!(Expected = Expected::UNDEFINED, Study = Study::EMPTY, TruthCode = Truth
 /// A truth that a call hands back. A failure leaves one that is neither class.
 #[repr(transparent)]
 struct TruthCode(u8);
-
-impl From<Truth> for TruthCode {
-    fn from(truth: Truth) -> Self {
-        Self(truth as u8)
-    }
-}
 
 /// The exact figures of the test that calls scores positive by `rule` and `threshold`. Like every
 /// population and spectrum call, it fails with DXK_ERR_NOT_FINITE, DXK_ERR_INVALID_ARGUMENT or
@@ -49,20 +43,7 @@ pub unsafe extern "C" fn dxk_population_draw(
     count: usize,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { draw(population, generator, scores, truths, count, |score| score as f32) }
-}
-
-/// As dxk_population_draw, for doubles.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dxk_population_draw_f64(
-    population: *const Population,
-    generator: *mut dxk_generator,
-    scores: *mut f64,
-    truths: *mut dxk_truth,
-    count: usize,
-) -> dxk_status {
-    // SAFETY: the pointer contract.
-    unsafe { draw(population, generator, scores, truths, count, |score| score) }
+    unsafe { draw(population, generator, scores, truths, count) }
 }
 
 /// Runs one study of `size` subjects at each of `count` prevalences, which stand in turn for the
@@ -119,20 +100,7 @@ pub unsafe extern "C" fn dxk_spectrum_draw(
     count: usize,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { draw(spectrum, generator, scores, truths, count, |score| score as f32) }
-}
-
-/// As dxk_spectrum_draw, for doubles.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dxk_spectrum_draw_f64(
-    spectrum: *const Spectrum,
-    generator: *mut dxk_generator,
-    scores: *mut f64,
-    truths: *mut dxk_truth,
-    count: usize,
-) -> dxk_status {
-    // SAFETY: the pointer contract.
-    unsafe { draw(spectrum, generator, scores, truths, count, |score| score) }
+    unsafe { draw(spectrum, generator, scores, truths, count) }
 }
 
 /// As dxk_population_sweep, with each of `means` in turn as the mean of the true values.
@@ -169,39 +137,36 @@ fn sweep(
     studies: &mut [Study],
 ) -> Result<()> {
     let rule = rule.try_into()?;
-    generator.with(&mut |generator| source.sweep(generator, rule, threshold, size, points, studies))
+    generator.with(|generator| source.sweep(generator, rule, threshold, size, points, studies))
 }
 
 #[inline(always)]
-unsafe fn draw<P: Input + Copy + Into<AnyPopulation>, S: Output>(
+unsafe fn draw<P: Input + Copy + Into<AnyPopulation>>(
     source: *const P,
     generator: *mut dxk_generator,
-    scores: *mut S,
+    scores: *mut f32,
     truths: *mut dxk_truth,
     count: usize,
-    round: fn(f64) -> S,
 ) -> dxk_status {
-    let outputs = (output_slice(scores, count), output_slice(truths.cast::<TruthCode>(), count));
+    let arguments =
+        (read(source), modify(generator), output_slice(scores, count), output_slice(truths.cast(), count));
     // SAFETY: the pointer contract.
     unsafe {
-        call((read(source), modify(generator), outputs), |(&source, generator, (scores, truths))| {
-            fill(source.into(), generator, scores, truths, round)
-        })
+        call(arguments, |(&source, generator, scores, truths)| fill(source.into(), generator, scores, truths))
     }
 }
 
 #[inline(never)]
-fn fill<S>(
+fn fill(
     source: AnyPopulation,
     generator: &mut dxk_generator,
-    scores: &mut [S],
+    scores: &mut [f32],
     truths: &mut [TruthCode],
-    round: fn(f64) -> S,
 ) -> Result<()> {
-    generator.with(&mut |generator| {
-        let subjects = source.subjects(generator, scores.len() as u64)?;
-        for (Subject { score, truth }, places) in subjects.zip(scores.iter_mut().zip(&mut *truths)) {
-            (*places.0, *places.1) = (round(score), truth.into());
+    generator.with(|generator| {
+        let subjects = source.subjects(generator, truths.len() as u64)?;
+        for ((score, truth), subject) in scores.iter_mut().zip(truths).zip(subjects) {
+            (*score, *truth) = (subject.score as f32, TruthCode(subject.truth as u8));
         }
         Ok(())
     })

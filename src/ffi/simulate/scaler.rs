@@ -9,8 +9,6 @@ use core::slice;
 
 const LAYOUT: u32 = 0xD05C_0001;
 
-type Editable<'a> = Scaler<&'a mut [Moments]>;
-
 /// An unchecked [`Scale`](crate::simulate::Scale).
 pub type dxk_scale = u8;
 
@@ -145,7 +143,7 @@ pub unsafe extern "C" fn dxk_scaler_record_batch_f64(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_scaler_merge(scaler: *mut dxk_scaler, other: *const dxk_scaler) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { combine(scaler, other, |scaler, other| scaler.merge(other)) }
+    unsafe { combine(scaler, other, false) }
 }
 
 /// Replaces an initialised scaler's contents with those of `other`, its tag included. Fails with
@@ -153,7 +151,7 @@ pub unsafe extern "C" fn dxk_scaler_merge(scaler: *mut dxk_scaler, other: *const
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_scaler_copy(scaler: *mut dxk_scaler, other: *const dxk_scaler) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { combine(scaler, other, |scaler, other| scaler.copy_from(other)) }
+    unsafe { combine(scaler, other, true) }
 }
 
 /// Writes each feature's scaling, from the rows so far. Fails with DXK_ERR_BUFFER_TOO_SHORT, with
@@ -236,7 +234,10 @@ pub unsafe extern "C" fn dxk_scaler_load(
 
 /// Lends `body` a scaler that the boundary lent.
 #[inline(always)]
-fn edit<T>(handle: &mut dxk_scaler, body: impl FnOnce(&mut Editable<'_>) -> Result<T>) -> Result<T> {
+fn edit<T>(
+    handle: &mut dxk_scaler,
+    body: impl FnOnce(&mut Scaler<&mut [Moments]>) -> Result<T>,
+) -> Result<T> {
     let counts = handle.counts()?;
     // SAFETY: the scaler is initialised, so the boundary checked its storage, for writing, with it.
     let storage = unsafe { slice::from_raw_parts_mut(handle.storage, handle.features) };
@@ -247,15 +248,12 @@ fn edit<T>(handle: &mut dxk_scaler, body: impl FnOnce(&mut Editable<'_>) -> Resu
 }
 
 #[inline(never)]
-unsafe fn combine(
-    scaler: *mut dxk_scaler,
-    other: *const dxk_scaler,
-    body: fn(&mut Editable<'_>, &Scaler<&[Moments]>) -> Result<()>,
-) -> dxk_status {
+unsafe fn combine(scaler: *mut dxk_scaler, other: *const dxk_scaler, replace: bool) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe {
         call((modify(scaler), read(other)), |(scaler, other)| {
-            edit(scaler, |scaler| body(scaler, &other.view()?))
+            let other = other.view()?;
+            edit(scaler, |scaler| if replace { scaler.copy_from(&other) } else { scaler.merge(&other) })
         })
     }
 }

@@ -56,11 +56,7 @@ unsafe fn split(
     // SAFETY: the pointer contract. The split fills `subsets` before it reads any.
     unsafe {
         compute(arguments, test_rows, |(generator, labels, subsets)| {
-            let mut test_rows = 0;
-            generator.with(&mut |generator| {
-                split_classes(generator, test_share, labels, subsets).map(|rows| test_rows = rows)
-            })?;
-            Ok(test_rows)
+            generator.with(|generator| split_classes(generator, test_share, labels, subsets))
         })
     }
 }

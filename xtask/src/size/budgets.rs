@@ -24,6 +24,16 @@ pub const PARTS: &[Part] = &[
     part("Cut-offs and 2x2 tables", &["cutoff_*", "confusion_*"], None),
     part("N x N tables", &["multiclass_*"], None),
     part("Calibration", &["calibration_*"], None),
+    part(
+        "Proportions, odds and distributions",
+        &["proportion_*", "odds*", "logit", "inverse_logit", "normal_*", "chi_square_*", "beta_*", "stats_*"],
+        None,
+    ),
+    part(
+        "Simulation, splits and scalers",
+        &["generator_*", "population_*", "spectrum_*", "split*", "scaler_*", "scaling_*", "simulate_*"],
+        None,
+    ),
     part("Everything", &["*"], Some(96 << 10)),
 ];
 
