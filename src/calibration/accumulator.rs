@@ -156,15 +156,17 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Calibration<S> {
         sample.and_then(|sample| self.add(&sample)).map_err(|error| self.0.refuse(1, error))
     }
 
-    #[inline(always)]
+    /// Out of line on a microcontroller, so that its frame and the logarithm's do not stack up.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn add(&mut self, sample: &Sample) -> Result<()> {
+        let (new_losses, new_bin) = sample.terms()?;
         admit(&mut self.0.total, 1)?;
         let (edges, sums) = self.0.parts_mut();
         let (losses, bins): (&mut Losses, _) = sums.split_first_chunk_mut().ok_or(Error::InvalidObject)?;
-        let position = edges.partition_point(|&edge| edge < sample.key);
+        let position = edges.partition_point(|&edge| edge < sample.key());
         let bin: &mut Bin = bins.as_chunks_mut().0.get_mut(position).ok_or(Error::InvalidObject)?;
-        add_words(losses, &sample.losses);
-        add_words(bin, &sample.bin);
+        add_words(losses, &new_losses);
+        add_words(bin, &new_bin);
         Ok(())
     }
 }

@@ -45,6 +45,17 @@ pub struct CalibrationBin {
     pub observed: Estimate,
 }
 
+impl CalibrationBin {
+    pub(crate) const UNDEFINED: Self = Self {
+        lower_edge: f64::NAN,
+        upper_edge: f64::NAN,
+        count: 0,
+        positives: 0,
+        predicted: Estimate::UNDEFINED,
+        observed: Estimate::UNDEFINED,
+    };
+}
+
 impl<S: AsRef<[u64]>> Calibration<S> {
     /// The Brier score, log loss and other overall figures.
     ///
@@ -80,19 +91,25 @@ impl<S: AsRef<[u64]>> Calibration<S> {
     /// # Errors
     /// [`Error::InvalidArgument`] unless `index` is below [`Calibration::bins`].
     pub fn bin(&self, index: usize, level: Level, interval: Interval) -> Result<CalibrationBin> {
+        let mut bin = CalibrationBin::UNDEFINED;
+        self.write_bin(index, level, interval, &mut bin).map(|()| bin)
+    }
+
+    /// [`Calibration::bin`] in place, since an exact interval leaves little of the stack's budget.
+    pub(crate) fn write_bin(
+        &self,
+        index: usize,
+        level: Level,
+        interval: Interval,
+        out: &mut CalibrationBin,
+    ) -> Result<()> {
         let (edges, _, bins) = self.sums()?;
         let &[count, positives, ref probabilities @ ..] = bins.get(index).ok_or(Error::InvalidArgument)?;
         let edge = |index: usize| f64::from_bits(*edges.get(index).unwrap_or(&0));
         let share = Proportion::from_counts(positives as f64, count.wrapping_sub(positives) as f64);
-        let mut observed = Estimate::UNDEFINED;
-        write_proportion(&mut observed, &share, level, interval)?;
-        Ok(CalibrationBin {
-            lower_edge: edge(index.wrapping_sub(1)),
-            upper_edge: edge(index),
-            count,
-            positives,
-            predicted: Estimate::point(from_fixed(probabilities) / count as f64),
-            observed,
-        })
+        (out.lower_edge, out.upper_edge) = (edge(index.wrapping_sub(1)), edge(index));
+        (out.count, out.positives) = (count, positives);
+        out.predicted = Estimate::point(from_fixed(probabilities) / count as f64);
+        write_proportion(&mut out.observed, &share, level, interval)
     }
 }

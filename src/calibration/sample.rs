@@ -48,11 +48,13 @@ pub(super) type Losses = [u64; 6];
 /// The count of samples, the count of positives, and the sum of probabilities (2 words).
 pub(super) type Bin = [u64; 4];
 
+/// A checked prediction and its outcome.
+#[derive(Clone, Copy)]
 pub(super) struct Sample {
-    /// The sample belongs to the first bin whose edge, as bits, is at least this.
-    pub key: u64,
-    pub losses: Losses,
-    pub bin: Bin,
+    probability: f64,
+    log_likelihood: f64,
+    half_step: u32,
+    positive: bool,
 }
 
 impl Sample {
@@ -70,15 +72,25 @@ impl Sample {
             }
             RiskScale::Logit => (sigmoid(risk), log_sigmoid(if positive { risk } else { -risk }), 0),
         };
-        let infinite = log_likelihood == f64::NEG_INFINITY;
-        let miss = if positive { 1.0 - probability } else { probability };
-        let loss = if infinite { [0; 2] } else { to_fixed(log_likelihood)? };
-        let (square, share) = (to_fixed(miss * miss)?, to_fixed(probability)?);
-        Ok(Self {
-            key: probability.to_bits().saturating_sub(half_step.into()),
-            losses: [square[0], square[1], loss[0], loss[1], 0, infinite.into()],
-            bin: [1, positive.into(), share[0], share[1]],
-        })
+        Ok(Self { probability, log_likelihood, half_step, positive })
+    }
+
+    /// The sample belongs to the first bin whose edge, as bits, is at least this.
+    pub fn key(&self) -> u64 {
+        self.probability.to_bits().saturating_sub(self.half_step.into())
+    }
+
+    /// What the sample adds to the losses and to its bin.
+    #[inline(always)]
+    pub fn terms(&self) -> Result<(Losses, Bin)> {
+        let infinite = self.log_likelihood == f64::NEG_INFINITY;
+        let miss = if self.positive { 1.0 - self.probability } else { self.probability };
+        let loss = if infinite { [0; 2] } else { to_fixed(self.log_likelihood)? };
+        let (square, share) = (to_fixed(miss * miss)?, to_fixed(self.probability)?);
+        Ok((
+            [square[0], square[1], loss[0], loss[1], 0, infinite.into()],
+            [1, self.positive.into(), share[0], share[1]],
+        ))
     }
 }
 

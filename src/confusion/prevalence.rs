@@ -82,15 +82,25 @@ impl Confusion {
     /// # Errors
     /// [`Error::Empty`], [`Error::InvalidProbability`], or [`Error::Undefined`] without both classes.
     pub fn project(&self, prevalence: f64, subjects: u64, level: Level) -> Result<Projection> {
-        self.check_not_empty()?;
-        let mut ratio = self.ratio(Statistic::LrPositive, 0.0).ok_or(Error::Undefined)?;
         let mut projection = Projection::UNDEFINED;
-        projection.write(&ratio.counts, prevalence, subjects)?;
-        add_limits(&mut projection.ppv, &ratio, [prevalence, 1.0 - prevalence], level)?;
+        self.write_projection(prevalence, subjects, level, &mut projection).map(|()| projection)
+    }
+
+    /// [`Confusion::project`] in place, since an exact interval leaves little of the stack's budget.
+    pub(crate) fn write_projection(
+        &self,
+        prevalence: f64,
+        subjects: u64,
+        level: Level,
+        out: &mut Projection,
+    ) -> Result<()> {
+        self.check_not_empty()?;
+        let Some(ratio) = &mut self.ratio(Statistic::LrPositive, 0.0) else { return Err(Error::Undefined) };
+        out.write(&ratio.counts, prevalence, subjects)?;
+        add_limits(&mut out.ppv, ratio, [prevalence, 1.0 - prevalence], level)?;
         // NPV is the PPV of the table with its classes and its calls exchanged.
         ratio.counts.reverse();
-        add_limits(&mut projection.npv, &ratio, [1.0 - prevalence, prevalence], level)?;
-        Ok(projection)
+        add_limits(&mut out.npv, ratio, [1.0 - prevalence, prevalence], level)
     }
 }
 

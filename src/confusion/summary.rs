@@ -2,9 +2,9 @@
 
 use super::cells::*;
 use super::{Confusion, Statistic};
-use crate::Result;
 use crate::choice::choice;
 use crate::stats::{Estimate, Interval, Level, Method, Proportion, beta_sf, normal_tail};
+use crate::{Error, Result};
 
 /// What to add to the cells before taking the likelihood ratios and the odds ratio.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -108,7 +108,7 @@ impl Confusion {
     /// ```
     ///
     /// # Errors
-    /// [`Empty`](crate::Error::Empty).
+    /// [`Error::Empty`].
     pub fn summary(&self, options: SummaryOptions) -> Result<ConfusionSummary> {
         let estimate = |statistic| self.estimate(statistic, options);
         Ok(ConfusionSummary {
@@ -144,13 +144,13 @@ impl Confusion {
     /// One field of the summary. A statistic that is 0/0 comes back marked undefined.
     ///
     /// # Errors
-    /// [`Empty`](crate::Error::Empty).
+    /// [`Error::Empty`].
     pub fn estimate(&self, statistic: Statistic, options: SummaryOptions) -> Result<Estimate> {
         let mut estimate = Estimate::UNDEFINED;
         self.write_estimate(statistic, &options, &mut estimate).map(|()| estimate)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn write_estimate(
         &self,
         statistic: Statistic,
@@ -158,9 +158,15 @@ impl Confusion {
         out: &mut Estimate,
     ) -> Result<()> {
         self.check_not_empty()?;
-        if let Some(proportion) = self.proportion(statistic) {
-            return write_proportion(out, &proportion, options.level, options.interval);
+        match self.proportion(statistic) {
+            Some(proportion) => write_proportion(out, &proportion, options.level, options.interval)?,
+            None => *out = self.ratio_or_index(statistic, options),
         }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn ratio_or_index(&self, statistic: Statistic, options: &SummaryOptions) -> Estimate {
         // A correction must not make up a class that was never seen.
         let (added, method) = match options.correction {
             Correction::AddHalf if self.any(TP | FN) && self.any(FP | TN) => (0.5, Method::CorrectedLog),
@@ -170,10 +176,10 @@ impl Confusion {
             Some(ratio) => ratio.with_limits(options.level),
             None => [self.statistic(statistic).unwrap_or(f64::NAN), f64::NAN, f64::NAN],
         };
-        *out = Estimate::between(value, lower, upper, method);
-        Ok(())
+        Estimate::between(value, lower, upper, method)
     }
 
+    #[inline(never)]
     pub(crate) fn no_information_p(&self) -> Result<f64> {
         let (positives, negatives) = (self.sum(TP | FN), self.sum(FP | TN));
         let minority = if positives < negatives { positives } else { negatives };
@@ -205,9 +211,10 @@ pub(crate) fn write_proportion(
     level: Level,
     interval: Interval,
 ) -> Result<()> {
-    *out = Estimate::UNDEFINED;
-    if proportion.estimate().is_ok() {
-        *out = proportion.interval(level, interval)?;
+    match &proportion.interval(level, interval) {
+        Ok(estimate) => *out = *estimate,
+        Err(Error::Undefined) => *out = Estimate::UNDEFINED,
+        Err(error) => return Err(*error),
     }
     Ok(())
 }

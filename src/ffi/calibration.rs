@@ -2,14 +2,14 @@
 
 use super::boundary::*;
 use super::cutoff::dxk_truth;
-use super::ledger::{self, Combine, Handle, Held, Words};
+use super::ledger::{self, Combine, Handle, Held, HotHandle, Words};
 use super::scores::AnyScores;
 use super::stats::dxk_interval;
 use super::status::dxk_status;
-use crate::Batch;
 use crate::calibration::{Calibration, CalibrationBin, CalibrationSummary, WideRisk};
 use crate::snapshot::Kind;
-use crate::stats::{Estimate, Level};
+use crate::stats::Level;
+use crate::{Batch, Error};
 
 /// An unchecked [`RiskScale`](crate::calibration::RiskScale).
 pub type dxk_risk_scale = u8;
@@ -39,14 +39,7 @@ outputs!(
         observed: f64::NAN,
         calibration_error: f64::NAN,
     },
-    CalibrationBin = CalibrationBin {
-        lower_edge: f64::NAN,
-        upper_edge: f64::NAN,
-        count: 0,
-        positives: 0,
-        predicted: Estimate::UNDEFINED,
-        observed: Estimate::UNDEFINED,
-    },
+    CalibrationBin = CalibrationBin::UNDEFINED,
 );
 
 /// Makes an empty accumulator in DXK_CALIBRATION_WORDS(bins) words that outlive it. `upper_edges` is
@@ -147,8 +140,9 @@ pub unsafe extern "C" fn dxk_calibration_get_bin(
 ) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe {
-        compute(read(calibration.cast::<Handle>()), out, |handle| {
-            handle.get::<Inner>()?.bin(index, Level::new(level)?, interval.try_into()?)
+        call((read(calibration.cast::<Handle>()), output_slice(out, 1)), |(handle, out)| {
+            let out = out.first_mut().ok_or(Error::Length)?;
+            handle.get::<Inner>()?.write_bin(index, Level::new(level)?, interval.try_into()?, out)
         })
     }
 }
@@ -242,7 +236,7 @@ unsafe fn record(
 ) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe {
-        call(modify(calibration.cast::<Handle>()), |handle| {
+        call_hot(modify(calibration.cast::<HotHandle>()), |HotHandle(handle)| {
             handle.get_mut::<Inner>()?.record_code(scale.try_into()?, risk, truth)
         })
     }

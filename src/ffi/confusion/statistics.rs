@@ -90,7 +90,16 @@ pub unsafe extern "C" fn dxk_confusion_project(
     out: *mut Projection,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { compute(read(table), out, |table| table.project(prevalence, subjects, Level::new(level)?)) }
+    unsafe {
+        call((read(table), output_slice(out, 1)), |(table, out)| {
+            table.write_projection(
+                prevalence,
+                subjects,
+                Level::new(level)?,
+                out.first_mut().ok_or(Error::Length)?,
+            )
+        })
+    }
 }
 
 /// As dxk_confusion_project, from rates that are taken as known, so without intervals.
