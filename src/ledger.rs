@@ -104,7 +104,11 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Ledger<S> {
         admit(&mut self.total, other.total)?;
         self.refused = self.refused.saturating_add(other.refused);
         // No sum overflows, so a carry never crosses from one into the next.
-        add_words(self.parts_mut().1, sums);
+        let mut carry = 0;
+        for (word, &added) in self.parts_mut().1.iter_mut().zip(sums) {
+            let wide = u128::from(*word) + u128::from(added) + carry;
+            (*word, carry) = (wide as u64, wide >> 64);
+        }
         Ok(())
     }
 
@@ -144,15 +148,4 @@ impl<S: AsRef<[u64]>, T: AsRef<[u64]>> PartialEq<Ledger<T>> for Ledger<S> {
 pub(crate) fn admit(total: &mut u64, count: u64) -> Result<()> {
     *total = total.checked_add(count).ok_or(Error::CounterFull)?;
     Ok(())
-}
-
-/// Adds `addend` to `sum`, as two integers of many words.
-#[cfg_attr(target_os = "none", inline(never))]
-#[cfg_attr(not(target_os = "none"), inline(always))]
-pub(crate) fn add_words(sum: &mut [u64], addend: &[u64]) {
-    let mut carry = 0;
-    for (word, &added) in sum.iter_mut().zip(addend) {
-        let wide = u128::from(*word) + u128::from(added) + carry;
-        (*word, carry) = (wide as u64, wide >> 64);
-    }
 }

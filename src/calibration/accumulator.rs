@@ -1,10 +1,10 @@
 //! The calibration accumulator.
 
 use super::layout;
-use super::sample::{Bin, Losses, Risk, RiskScale, Sample, WideRisk};
+use super::sample::{Bin, Losses, Risk, RiskScale, WideRisk};
 use crate::cutoff::Scores;
 use crate::kernel::codes;
-use crate::ledger::{Ledger, add_words, admit};
+use crate::ledger::{Ledger, admit};
 use crate::{Batch, Error, Result, Truth};
 
 /// Streaming sums for the Brier score, log loss and a reliability table, in
@@ -152,21 +152,22 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Calibration<S> {
 
     #[inline(never)]
     pub(crate) fn record_code(&mut self, scale: RiskScale, risk: WideRisk, truth: u8) -> Result<()> {
-        let sample = truth.try_into().and_then(|truth| Sample::new(scale, risk, truth));
-        sample.and_then(|sample| self.add(&sample)).map_err(|error| self.0.refuse(1, error))
+        let recorded = truth.try_into().and_then(|truth| {
+            let (probability, log_likelihood) = risk.assess(scale, truth)?;
+            self.add(probability, log_likelihood, truth)
+        });
+        recorded.map_err(|error| self.0.refuse(1, error))
     }
 
     /// Out of line on a microcontroller, so that its frame and the logarithm's do not stack up.
     #[cfg_attr(target_os = "none", inline(never))]
-    fn add(&mut self, sample: &Sample) -> Result<()> {
-        let (new_losses, new_bin) = sample.terms()?;
+    fn add(&mut self, probability: WideRisk, log_likelihood: f64, truth: Truth) -> Result<()> {
         admit(&mut self.0.total, 1)?;
         let (edges, sums) = self.0.parts_mut();
-        let (losses, bins): (&mut Losses, _) = sums.split_first_chunk_mut().ok_or(Error::InvalidObject)?;
-        let position = edges.partition_point(|&edge| edge < sample.key());
-        let bin: &mut Bin = bins.as_chunks_mut().0.get_mut(position).ok_or(Error::InvalidObject)?;
-        add_words(losses, &new_losses);
-        add_words(bin, &new_bin);
+        let (losses, bins) = sums.split_first_chunk_mut().ok_or(Error::InvalidObject)?;
+        let position = edges.partition_point(|&edge| edge < probability.key());
+        let bin = bins.as_chunks_mut().0.get_mut(position).ok_or(Error::InvalidObject)?;
+        probability.add_to(losses, bin, log_likelihood, truth);
         Ok(())
     }
 }

@@ -48,66 +48,73 @@ pub(super) type Losses = [u64; 6];
 /// The count of samples, the count of positives, and the sum of probabilities (2 words).
 pub(super) type Bin = [u64; 4];
 
-/// A checked prediction and its outcome.
-#[derive(Clone, Copy)]
-pub(super) struct Sample {
-    probability: f64,
-    log_likelihood: f64,
-    half_step: u32,
-    positive: bool,
-}
+/// 2^64: one whole word of a fixed-point sum.
+const WORD: f64 = (1_u128 << 64) as f64;
 
-impl Sample {
+impl WideRisk {
+    /// The probability of the condition, and the log of the probability that `truth` was given.
     #[inline(always)]
-    pub fn new(scale: RiskScale, risk: WideRisk, truth: Truth) -> Result<Self> {
-        let WideRisk { value: risk, half_step } = risk;
+    pub(super) fn assess(self, scale: RiskScale, truth: Truth) -> Result<(Self, f64)> {
+        let (risk, positive) = (self.value, truth == Truth::Positive);
         if !risk.is_finite() {
             return Err(Error::NotFinite);
         }
-        let positive = truth == Truth::Positive;
-        let (probability, log_likelihood, half_step) = match scale {
-            RiskScale::Probability => {
-                let p = check_probability(risk)?;
-                (p, if positive { libm::log(p) } else { libm::log1p(-p) }, half_step)
-            }
-            RiskScale::Logit => (sigmoid(risk), log_sigmoid(if positive { risk } else { -risk }), 0),
-        };
-        Ok(Self { probability, log_likelihood, half_step, positive })
+        if scale == RiskScale::Probability {
+            let value = check_probability(risk)?;
+            return Ok((
+                Self { value, ..self },
+                if positive { libm::log(value) } else { libm::log1p(-value) },
+            ));
+        }
+        let for_truth = if positive { risk } else { -risk };
+        if for_truth <= -WORD {
+            return Err(Error::NumericRange);
+        }
+        Ok((sigmoid(risk).into(), log_sigmoid(for_truth)))
     }
 
-    /// The sample belongs to the first bin whose edge, as bits, is at least this.
-    pub fn key(&self) -> u64 {
-        self.probability.to_bits().saturating_sub(self.half_step.into())
+    /// A probability belongs to the first bin whose edge, as bits, is at least this.
+    pub(super) fn key(self) -> u64 {
+        self.value.to_bits().saturating_sub(self.half_step.into())
     }
 
-    /// What the sample adds to the losses and to its bin.
+    /// Adds a probability's terms to the sums.
     #[inline(always)]
-    pub fn terms(&self) -> Result<(Losses, Bin)> {
-        let infinite = self.log_likelihood == f64::NEG_INFINITY;
-        let miss = if self.positive { 1.0 - self.probability } else { self.probability };
-        let loss = if infinite { [0; 2] } else { to_fixed(self.log_likelihood)? };
-        let (square, share) = (to_fixed(miss * miss)?, to_fixed(self.probability)?);
-        Ok((
-            [square[0], square[1], loss[0], loss[1], 0, infinite.into()],
-            [1, self.positive.into(), share[0], share[1]],
-        ))
+    pub(super) fn add_to(self, losses: &mut Losses, bin: &mut Bin, log_likelihood: f64, truth: Truth) {
+        let miss = if truth == Truth::Positive { 1.0 - self.value } else { self.value };
+        add_fixed(&mut losses[..2], miss * miss);
+        if log_likelihood.is_finite() {
+            add_fixed(&mut losses[2..5], log_likelihood);
+        } else {
+            losses[5] = losses[5].wrapping_add(1);
+        }
+        bin[0] = bin[0].wrapping_add(1);
+        bin[1] = bin[1].wrapping_add(truth as u64);
+        add_fixed(&mut bin[2..], self.value);
     }
 }
 
-/// The fraction and the whole part of |`value`|, rounded down to a multiple of 2^-64.
+/// Adds |`value`|, which is below 2^64, rounded down to a multiple of 2^-64.
 #[cfg_attr(target_os = "none", inline(never))]
-#[cfg_attr(not(target_os = "none"), inline)]
-fn to_fixed(value: f64) -> Result<[u64; 2]> {
+#[cfg_attr(not(target_os = "none"), inline(always))]
+fn add_fixed(sum: &mut [u64], value: f64) {
     const EXPONENT_OF_2_TO_63: u32 = 1023 + 63;
     let bits = value.abs().to_bits();
-    let shift = EXPONENT_OF_2_TO_63.checked_sub((bits >> 52) as u32).ok_or(Error::NumericRange)?;
-    let fixed = (u128::from(bits << 11 | 1 << 63) << 64).checked_shr(shift).unwrap_or(0);
-    Ok([fixed as u64, (fixed >> 64) as u64])
+    let (digits, shift) = (bits << 11 | 1 << 63, EXPONENT_OF_2_TO_63.wrapping_sub((bits >> 52) as u32));
+    let (mut added, mut next) = match shift {
+        0..64 => (digits << 1 << (63 - shift), digits >> shift),
+        _ => (digits.checked_shr(shift - 64).unwrap_or(0), 0),
+    };
+    for word in sum {
+        let carry;
+        (*word, carry) = word.overflowing_add(added);
+        // `next` has at most 53 bits set, so this does not wrap.
+        (added, next) = (next + u64::from(carry), 0);
+    }
 }
 
 /// The value of a fixed-point sum.
 #[inline(never)]
 pub(super) fn from_fixed(words: &[u64]) -> f64 {
-    const WORD: f64 = (1_u128 << 64) as f64;
     words.iter().rev().fold(0.0, |sum, &word| sum * WORD + word as f64) / WORD
 }

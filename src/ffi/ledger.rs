@@ -36,8 +36,10 @@ impl<T: Held> Handle<T> {
 impl Handle {
     #[inline(always)]
     fn region(&self, access: Access) -> Region {
-        let (start, len) = self.inner.storage().raw();
-        if self.layout & !0xFF == LAYOUT { Region::new(start, len, access) } else { Regions::NONE }
+        let is_initialised = self.layout & !0xFF == LAYOUT;
+        let (start, len) =
+            if is_initialised { self.inner.storage().raw() } else { (core::ptr::dangling_mut(), 0) };
+        Region::new(start, len, access)
     }
 
     #[inline(always)]
