@@ -1,1 +1,53 @@
-//! Fitting logistic models, and their inference.
+//! Fits logistic and softmax models in the caller's workspace, with the inference of R's `glm`.
+//!
+//! ```
+//! use dxkit::Truth::{Negative, Positive};
+//! use dxkit::fit::{Design, Fit, Rows, workspace_len};
+//! use dxkit::stats::Level;
+//!
+//! let rows = Rows::new(
+//!     &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0],
+//!     &[Negative, Negative, Positive, Negative, Positive, Positive],
+//! );
+//! let mut workspace = [0.0; workspace_len(1, 1)];
+//! let mut fit = Fit::new(&Design::new(1), &mut workspace)?;
+//! let slope = fit.run(&rows)?.coefficient(1)?;
+//! assert!((slope.estimate - 1.214028).abs() < 1e-6);
+//!
+//! let interval = fit.profile_interval(1, Level::default(), &rows)?;
+//! assert!(interval.lower < 0.0 && interval.upper > 4.0);
+//! # Ok::<(), dxkit::Error>(())
+//! ```
+//!
+//! Coefficient 0 is the intercept, and coefficient `j` belongs to the `j`-th term.
+
+/// cbindgen:ignore
+mod climb;
+/// cbindgen:ignore
+mod columns;
+mod design;
+/// cbindgen:ignore
+mod engine;
+mod fitted;
+/// cbindgen:ignore
+mod fitter;
+/// cbindgen:ignore
+mod inference;
+/// cbindgen:ignore
+mod objective;
+/// cbindgen:ignore
+mod passes;
+/// cbindgen:ignore
+mod rows;
+/// cbindgen:ignore
+mod separation;
+/// cbindgen:ignore
+pub(crate) mod state;
+/// cbindgen:ignore
+mod survey;
+
+pub use design::{Design, FitPenalty, FitTerm, FitWeights};
+pub use engine::{softmax_workspace_len, workspace_len};
+pub use fitted::{FitCoefficient, FitPrediction, FitSummary, FitTest, Fitted};
+pub use fitter::{Fit, Progress};
+pub use rows::{Measurement, Rows};

@@ -1,8 +1,10 @@
 //! Proportions and their intervals, odds, and the distributions that they need.
 
+pub(crate) mod cone;
 mod distributions;
 mod estimate;
 mod incomplete_beta;
+pub(crate) mod linear;
 mod normal;
 mod odds;
 mod proportion;

@@ -3,6 +3,7 @@
 // Each test program uses only part of this.
 #![allow(dead_code)]
 
+pub mod fit;
 pub mod snapshot;
 pub mod tolerance;
 

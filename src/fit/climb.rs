@@ -1,0 +1,263 @@
+//! Climbs the likelihood, one pass for each point that it tries.
+//!
+//! A step is the gradient times the inverse of a metric. Newton's method takes each point's
+//! information for the metric. Where that is not the curvature (Firth's penalty) or not worth its cost
+//! (a profile), the BFGS formula corrects the last metric instead. A step that loses height is shortened.
+
+use super::columns::Columns;
+use super::engine::Engine;
+use super::state::{Climb, Stage, Task};
+use crate::stats::linear::{
+    add_scaled, clear, copy, dot, factorise, larger, multiply, pivot, rotate_in, row, row_mut, scale, set,
+    smaller, solve, tail_mut, upper,
+};
+use crate::{Error, Result};
+
+/// A Gram matrix loses as many digits as its pivots do. Past six, its inverse would miss 1e-8.
+const LEAST_PIVOT: f64 = 1e-6;
+/// With an L2 penalty the matrix only steers, and needs few digits.
+const LEAST_STEERING_PIVOT: f64 = 1e-13;
+
+/// A step of this relative size ends the fit.
+const CONVERGED: f64 = 1e-12;
+/// Steps below this size that have stopped shrinking are rounding errors, and end it too.
+const NOISY: f64 = 1e-4;
+
+/// A fit that is not known to have a maximum after this many steps is tested for separation.
+const PATIENCE: u32 = 24;
+
+impl Engine<'_> {
+    #[inline(never)]
+    pub(super) fn begin_climb(&mut self, refreshes: bool) {
+        self.state.climb = Climb { height: f64::NEG_INFINITY, least_size: f64::INFINITY, ..Climb::default() };
+        self.state.climb.refreshes.set(refreshes);
+    }
+
+    #[inline(never)]
+    pub(super) fn end_evaluation(&mut self) -> Result<Stage> {
+        let penalty = if self.state.is_l2() { self.add_l2() } else { 0.0 };
+        let sums_matrix = self.sums_matrix();
+        let state = &mut *self.state;
+        state.trial_log_likelihood = state.pass.log_likelihood;
+        state.trial_height = state.pass.log_likelihood - penalty;
+        if !state.is_firth() && !self.is_acceptable() {
+            return self.retreat();
+        }
+        if sums_matrix && !self.factor_sums() {
+            return if self.state.is_softmax.get() { Err(Error::NumericRange) } else { Ok(Stage::EVALUATE) };
+        }
+        if self.state.task == Task::FIT && self.state.iterations == 0 && !self.state.is_l2() {
+            self.check_rank()?;
+        }
+        if self.state.is_firth() {
+            self.state.trial_height += self.half_log_determinant();
+            return if self.is_high_enough() { Ok(Stage::LEVERAGE) } else { self.retreat() };
+        }
+        self.advance()
+    }
+
+    /// Decides on a point once Firth's gradient is complete.
+    pub(super) fn judge(&mut self) -> Result<Stage> {
+        if self.is_acceptable() { self.advance() } else { self.retreat() }
+    }
+
+    /// False if the pass must be made again, with care.
+    #[inline(never)]
+    fn factor_sums(&mut self) -> bool {
+        let least = if self.state.is_l2() { LEAST_STEERING_PIVOT } else { LEAST_PIVOT };
+        let is_done = self.state.is_careful.get() || factorise(self.sums, self.state.order(), least);
+        if !is_done {
+            self.state.is_careful.set(true);
+        }
+        is_done
+    }
+
+    /// Whether the trial point lost no more height than rounding, or a profile's stride, explains.
+    #[inline(never)]
+    fn is_high_enough(&self) -> bool {
+        let (state, climb) = (&*self.state, &self.state.climb);
+        let rounding = 1e-6 * (state.unit() - state.trial_log_likelihood);
+        let allowance = if climb.stride == 0.0 { 0.0 } else { 2.0 * climb.cost + 1.0 };
+        state.trial_height.is_finite()
+            && state.trial_height >= climb.height - smaller(rounding, 1e-6 * state.total_weight) - allowance
+    }
+
+    /// Where the height cannot tell, the slope does (Hager and Zhang's approximate Wolfe condition).
+    #[inline(never)]
+    fn is_acceptable(&self) -> bool {
+        let climb = &self.state.climb;
+        self.is_high_enough()
+            && (self.state.trial_height > climb.height
+                || climb.stride != 0.0
+                || climb.size < NOISY
+                || dot(self.gradient, self.step) >= -0.9 * dot(self.last_gradient, self.step))
+    }
+
+    #[inline(never)]
+    fn retreat(&mut self) -> Result<Stage> {
+        let climb = &mut self.state.climb;
+        if climb.height == f64::NEG_INFINITY {
+            return Err(Error::NumericRange);
+        }
+        let share = smaller(0.3, 4.0 / climb.size);
+        scale(self.step, share);
+        (climb.size, climb.stride, climb.cost) =
+            (share * climb.size, share * climb.stride, share * climb.cost);
+        self.try_step()
+    }
+
+    #[inline(never)]
+    pub(super) fn try_step(&mut self) -> Result<Stage> {
+        let state = &mut *self.state;
+        if state.climb.steps >= state.iteration_limit {
+            return if state.is_bounded.get() { Err(Error::IterationLimit) } else { Ok(Stage::MAGNITUDES) };
+        }
+        state.climb.steps += 1;
+        if state.task == Task::FIT {
+            state.iterations = state.climb.steps;
+        }
+        copy(self.point, self.base);
+        add_scaled(self.point, 1.0, self.step);
+        Ok(Stage::EVALUATE)
+    }
+
+    /// Accepts the trial point, and finds the step from it.
+    #[inline(never)]
+    fn advance(&mut self) -> Result<Stage> {
+        if self.state.climb.refreshes.get() {
+            copy(self.metric, self.sums);
+        } else {
+            self.correct_metric();
+        }
+        copy(self.base, self.point);
+        copy(self.last_gradient, self.gradient);
+        copy(self.step, self.gradient);
+        let state = &mut *self.state;
+        state.climb.height = state.trial_height;
+        state.climb.gain = solve(self.metric, self.step);
+        match state.task {
+            Task::FIT => self.steer_fit(),
+            Task::SCORE_TEST => {
+                state.answer[0] = state.climb.gain;
+                Ok(Stage::IDLE)
+            }
+            _ => self.steer_profile(),
+        }
+    }
+
+    /// The BFGS update, with Powell's damping, which keeps the metric positive definite.
+    fn correct_metric(&mut self) {
+        let (fall, expected) = (&mut *self.last_gradient, &mut *self.spare);
+        add_scaled(fall, -1.0, self.gradient);
+        copy(expected, self.step);
+        multiply(self.metric, expected);
+        let (curvature, assumed) = (dot(fall, self.step), dot(expected, self.step));
+        if assumed > 0.0 && self.state.climb.size > 1e3 * CONVERGED {
+            if curvature < 0.1 * assumed {
+                let share = 0.9 * assumed / (assumed - curvature);
+                scale(fall, share);
+                add_scaled(fall, 1.0 - share, expected);
+            }
+            rotate_in(self.metric, 1.0 / larger(curvature, 0.1 * assumed), fall);
+            rotate_in(self.metric, -1.0 / assumed, expected);
+        }
+    }
+
+    /// Stores the step's relative size, and returns a bound on how far it moves any row's logit.
+    #[inline(never)]
+    pub(super) fn measure_step(&mut self) -> f64 {
+        let (mut size, mut bound) = (0.0, 0.0);
+        for ((step, base), reach) in self.step.iter().zip(&*self.base).zip(self.reaches.iter().cycle()) {
+            let change = step.abs() * reach;
+            size = larger(size, change / (1.0 + base.abs() * reach));
+            bound += change;
+        }
+        self.state.climb.size = size;
+        bound
+    }
+
+    fn steer_fit(&mut self) -> Result<Stage> {
+        let bound = self.measure_step();
+        let state = &mut *self.state;
+        let unit = state.unit();
+        let climb = &mut state.climb;
+        if !state.is_bounded.get() {
+            // Newton's step d gives the rows the multiples |r| (1 - (1 - |r|) s x'd), for residuals r
+            // and signs s, under which they add up to 0. If no logit moves by 1, all of these are
+            // positive, and no plane can separate the classes.
+            if bound < 0.5 && !state.is_careful.get() {
+                state.is_bounded.set(true);
+            } else if climb.height > -0.5 * state.least_weight {
+                // One row on the wrong side, or on the plane, would cost ln 2.
+                return Err(Error::Separation);
+            } else if climb.gain < 1e-6 * unit || climb.steps >= PATIENCE || !bound.is_finite() {
+                return Ok(Stage::MAGNITUDES);
+            }
+        }
+        if !bound.is_finite() {
+            return Err(Error::NumericRange);
+        }
+        climb.stalled = if climb.size < 0.7 * climb.least_size { 0 } else { climb.stalled.saturating_add(1) };
+        climb.least_size = smaller(climb.least_size, climb.size);
+        let most_stalled = if climb.refreshes.get() { 2 } else { 12 };
+        if climb.size <= CONVERGED || (climb.size < NOISY && climb.stalled >= most_stalled) {
+            return self.finish();
+        }
+        if climb.gain < 0.1 && state.is_firth() {
+            state.climb.refreshes.set(false);
+        }
+        self.try_step()
+    }
+
+    /// Keeps the results. The matrix is from the last point, which the last step barely moves.
+    #[inline(never)]
+    fn finish(&mut self) -> Result<Stage> {
+        let state = &mut *self.state;
+        (state.log_likelihood, state.summit) = (state.trial_log_likelihood, state.trial_height);
+        copy(self.information, self.sums);
+        add_scaled(self.point, 1.0, self.step);
+        copy(self.estimate, self.point);
+
+        let width = state.width;
+        clear(self.coefficients);
+        copy(self.coefficients, self.estimate);
+        for class in 0..state.classes - 1 {
+            Columns::new(self.recipes, self.centres).convert(row_mut(self.coefficients, width, class), true);
+        }
+        if state.is_softmax.get() {
+            // Only differences between classes count, so each coefficient is made to sum to 0.
+            clear(self.spare);
+            for class in 0..state.classes {
+                add_scaled(self.spare, 1.0 / state.classes as f64, row(self.coefficients, width, class));
+            }
+            for class in 0..state.classes {
+                add_scaled(row_mut(self.coefficients, width, class), -1.0, self.spare);
+            }
+        }
+        if !self.coefficients.iter().all(|coefficient| coefficient.is_finite()) {
+            return Err(Error::NumericRange);
+        }
+        Ok(if state.is_sampled() && !state.is_l2() { Stage::SANDWICH } else { self.keep_covariance() })
+    }
+
+    pub(super) fn end_sandwich(&mut self) -> Stage {
+        if self.factor_sums() { self.keep_covariance() } else { Stage::SANDWICH }
+    }
+
+    /// The covariance is `inverse(information) sums inverse(information)`. But for sampling weights,
+    /// the two matrices are the same.
+    #[inline(never)]
+    fn keep_covariance(&mut self) -> Stage {
+        let width = if self.state.is_l2() { 0 } else { self.state.width };
+        for index in 0..width {
+            let root = row_mut(self.root, width, index);
+            clear(root);
+            set(root, index, 1.0);
+            copy(tail_mut(root, index + 1), upper(self.sums, width, index));
+            solve(self.information, root);
+            scale(root, libm::sqrt(pivot(self.sums, width, index)));
+        }
+        self.state.is_fitted.set(true);
+        Stage::IDLE
+    }
+}

@@ -1,0 +1,214 @@
+//! The columns that a fit works on, and the way between their coefficients and the user's.
+//!
+//! Each term has the value of its range that is nearest to 0 subtracted. That removes an offset and,
+//! unlike a mean that one wild value has moved, never costs a digit. A product whose every smaller
+//! product is a term too is built from the centred inputs instead, which spans the same models.
+
+use super::rows::Values;
+use super::{Design, FitTerm, Rows};
+use crate::stats::linear::{add_at, at, set, tail, tail_mut};
+use crate::{Error, Result};
+
+/// A column's order and inputs, ascending. Then 1 if it is built from centred inputs, and their columns.
+pub(super) type Recipe = [u16; 16];
+pub(super) const RECIPE_WORDS: usize = size_of::<Recipe>() / size_of::<f64>();
+const CENTRED: usize = 8;
+
+pub(super) fn factors(recipe: &Recipe) -> &[u16] {
+    recipe.get(1..=usize::from(recipe[0] & 7)).unwrap_or_default()
+}
+
+#[inline(never)]
+fn recipe_of(inputs: &mut dyn Iterator<Item = u16>) -> Recipe {
+    let mut recipe = [0; 16];
+    for (count, input) in (1..8).zip(inputs) {
+        // Insertion keeps the inputs in order.
+        let mut carried = input;
+        for held in recipe.iter_mut().take(count).skip(1) {
+            if *held > carried {
+                core::mem::swap(held, &mut carried);
+            }
+        }
+        (recipe[0], recipe[count]) = (count as u16, carried);
+    }
+    recipe
+}
+
+#[inline(never)]
+fn find(recipes: &[Recipe], wanted: &Recipe) -> Option<usize> {
+    recipes.iter().position(|recipe| recipe.iter().zip(wanted).take(CENTRED).all(|(a, b)| a == b))
+}
+
+/// Writes the recipes, the intercept's first. Returns how many terms lead as inputs 0, 1, 2 and so on.
+pub(super) fn plan(design: &Design<'_>, recipes: &mut [Recipe]) -> Result<usize> {
+    let mut leading = 0;
+    for column in 1..recipes.len() {
+        let term = design.term(column - 1);
+        let recipe = recipe_of(&mut term.factors().iter().copied());
+        leading += usize::from(leading + 1 == column && term.factors() == [leading as u16]);
+        let Some((earlier, [place, ..])) = recipes.split_at_mut_checked(column) else { break };
+        if find(earlier, &recipe).is_some() {
+            return Err(Error::InvalidArgument);
+        }
+        *place = recipe;
+    }
+    for order in 2..8 {
+        for column in 0..recipes.len() {
+            if let Some(recipe) = recipes.get(column).filter(|recipe| recipe[0] == order)
+                && let Some(centred) = centre(recipes, recipe)
+                && let Some(place) = recipes.get_mut(column)
+            {
+                *place = centred;
+            }
+        }
+    }
+    Ok(leading)
+}
+
+/// The product's recipe from centred inputs, if the model has every smaller product.
+fn centre(recipes: &[Recipe], product: &Recipe) -> Option<Recipe> {
+    let mut centred = *product;
+    centred[CENTRED] = 1;
+    for (dropped, &input) in factors(product).iter().enumerate() {
+        let others = factors(product).iter().enumerate().filter(|&(place, _)| place != dropped);
+        let margin = recipes.get(find(recipes, &recipe_of(&mut others.map(|(_, &input)| input)))?)?;
+        if margin[0] > 1 && margin[CENTRED] == 0 {
+            return None;
+        }
+        *centred.get_mut(CENTRED + 1 + dropped)? =
+            find(recipes, &recipe_of(&mut [input].into_iter()))? as u16;
+    }
+    Some(centred)
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(super) struct Columns<'a> {
+    pub recipes: &'a [Recipe],
+    /// All 0 until the first pass ends, and always for the intercept and for centred products.
+    pub centres: &'a [f64],
+}
+
+impl<'a> Columns<'a> {
+    #[inline(never)]
+    pub fn new(recipes: &'a [f64], centres: &'a [f64]) -> Self {
+        Self { recipes: bytemuck::try_cast_slice(recipes).unwrap_or_default(), centres }
+    }
+
+    pub fn len(&self) -> usize {
+        self.centres.len()
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn recipe(&self, column: usize) -> &'a Recipe {
+        self.recipes.get(column).unwrap_or(&[0; 16])
+    }
+
+    pub fn has(&self, recipe: &Recipe) -> bool {
+        find(self.recipes, recipe).is_some()
+    }
+
+    pub fn term(&self, column: usize) -> FitTerm {
+        let [order, a, b, c, d, e, f, g, ..] = *self.recipe(column);
+        FitTerm { order, inputs: [a, b, c, d, e, f, g] }
+    }
+
+    /// The columns of a centred product's inputs; none for any other column.
+    #[inline(never)]
+    pub fn parents(&self, column: usize) -> &'a [u16] {
+        let recipe = self.recipe(column);
+        let count = if recipe[CENTRED] == 0 { 0 } else { factors(recipe).len() };
+        recipe.get(CENTRED + 1..CENTRED + 1 + count).unwrap_or_default()
+    }
+
+    /// A column's value for the row whose measurements begin at `start`.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn value(&self, column: usize, rows: &Rows<'_>, start: usize) -> f64 {
+        let recipe = self.recipe(column);
+        let mut product = 1.0;
+        for (&input, &parent) in factors(recipe).iter().zip(recipe.iter().skip(CENTRED + 1)) {
+            product *= rows.value(start + usize::from(input)) - at(self.centres, parent.into());
+        }
+        product - at(self.centres, column)
+    }
+
+    /// Every column's value. On a host, the `leading` terms take a loop that the compiler vectorises.
+    #[inline(always)]
+    pub fn expand(&self, rows: &Rows<'_>, start: usize, leading: usize, values: &mut [f64]) {
+        let mut done = 0;
+        if cfg!(not(target_os = "none")) {
+            set(values, 0, 1.0);
+            let places = tail_mut(values, 1).get_mut(..leading).unwrap_or_default();
+            let places = places.iter_mut().zip(tail(self.centres, 1));
+            match rows.values {
+                Values::Double(inputs) => {
+                    places.zip(tail(inputs, start)).for_each(|((value, centre), x)| *value = x - centre);
+                }
+                Values::Single(inputs) => places
+                    .zip(inputs.get(start..).unwrap_or_default())
+                    .for_each(|((value, centre), &x)| *value = f64::from(x) - centre),
+            }
+            done = leading + 1;
+        }
+        for column in done..values.len() {
+            set(values, column, self.value(column, rows, start));
+        }
+    }
+
+    /// How much of the user's term `term` the other column `column` holds.
+    #[inline(never)]
+    pub fn share(&self, term: usize, column: usize) -> f64 {
+        let parents = self.parents(column);
+        if parents.is_empty() || term == column {
+            return if term == 0 { -at(self.centres, column) } else { 0.0 };
+        }
+        // Multiplies out the product. `ways[k]` is the factor of the term's first k inputs.
+        let wanted = factors(self.recipe(term));
+        let mut ways = [1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
+        for (input, &parent) in factors(self.recipe(column)).iter().zip(parents) {
+            for count in (0..=wanted.len()).rev() {
+                let fewer = count.wrapping_sub(1);
+                let kept = if wanted.get(fewer) == Some(input) { at(&ways, fewer) } else { 0.0 };
+                let dropped = at(&ways, count) * at(self.centres, parent.into());
+                set(&mut ways, count, kept - dropped);
+            }
+        }
+        at(&ways, wanted.len())
+    }
+
+    /// The weights by which the columns' coefficients add up to the user's coefficient `term`.
+    #[inline(never)]
+    pub fn recipe_for_coefficient(&self, term: usize, weights: &mut [f64]) {
+        for column in 0..self.len() {
+            set(weights, column, if column == term { 1.0 } else { self.share(term, column) });
+        }
+    }
+
+    /// What the other columns add to the user's coefficient `term`.
+    #[inline(never)]
+    fn shift(&self, term: usize, coefficients: &[f64]) -> f64 {
+        let order = self.recipe(term)[0];
+        let larger = (0..self.len()).filter(|&column| self.recipe(column)[0] > order);
+        larger.fold(0.0, |sum, column| sum + self.share(term, column) * at(coefficients, column))
+    }
+
+    /// The user's coefficient `term`, from the columns' coefficients.
+    #[inline(never)]
+    pub fn user_coefficient(&self, term: usize, coefficients: &[f64]) -> f64 {
+        at(coefficients, term) + self.shift(term, coefficients)
+    }
+
+    /// Turns the columns' coefficients into the user's, or back. A term's shift comes only from terms
+    /// of higher order, so this works in place.
+    #[inline(never)]
+    pub fn convert(&self, coefficients: &mut [f64], to_user: bool) {
+        for turn in 0..8 {
+            let order = if to_user { turn } else { 7 - turn };
+            for term in (0..self.len()).filter(|&term| self.recipe(term)[0] == order) {
+                let shift = self.shift(term, coefficients);
+                add_at(coefficients, term, if to_user { shift } else { -shift });
+            }
+        }
+    }
+}

@@ -1,0 +1,334 @@
+//! A finished fit's results.
+
+use super::engine::Results;
+use super::state::State;
+use super::{FitTerm, Measurement, Rows};
+use crate::stats::linear::{add_scaled, at, clear, larger, row, row_mut, set};
+use crate::stats::{Estimate, Level, Method, chi_square_sf, normal_tail, sigmoid};
+use crate::{Error, Result};
+
+/// A fit as a whole. A figure that this kind of fit does not have is NaN.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct FitSummary {
+    /// At the estimate, without any penalty.
+    pub log_likelihood: f64,
+    /// What was maximised: the log likelihood with the penalty, if there is one.
+    pub penalised_log_likelihood: f64,
+    /// The residual deviance: -2 times the log likelihood.
+    pub deviance: f64,
+    /// The deviance of the model with no terms, fitted without a penalty.
+    pub null_deviance: f64,
+    /// The deviance plus twice the coefficients. NaN with a penalty or sampling weights.
+    pub aic: f64,
+    /// The sum of the weights.
+    pub total_weight: f64,
+    /// The rows of weight above 0.
+    pub rows: u64,
+    /// The rows less the coefficients, as in R, and at least 0.
+    pub residual_df: u64,
+    /// The rows less the intercepts.
+    pub null_df: u64,
+    /// The steps that the fit tried.
+    pub iterations: u32,
+    /// The passes over the rows so far, those of later intervals and tests too.
+    pub passes: u32,
+}
+
+/// One line of a fit's table. With an L2 penalty all but the estimate are NaN. With Firth's, z and p
+/// are: its p value comes from the term's likelihood-ratio test.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct FitCoefficient {
+    /// The change in the logit for one unit of the term.
+    pub estimate: f64,
+    /// From the inverse of the information, or with sampling weights from the sandwich.
+    pub standard_error: f64,
+    /// Wald's statistic: the estimate over its standard error.
+    pub z: f64,
+    /// Two-sided, from z.
+    pub p: f64,
+}
+
+/// A chi-square test.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct FitTest {
+    /// The statistic.
+    pub statistic: f64,
+    /// The chance of one as large, if the smaller model holds.
+    pub p: f64,
+    /// The degrees of freedom.
+    pub df: u32,
+}
+
+impl FitTest {
+    #[inline(never)]
+    pub(super) fn new(statistic: f64, df: usize) -> Result<Self> {
+        // Rounding can leave a term that adds nothing a little below 0.
+        let (statistic, df) = (larger(statistic, 0.0), df as u32);
+        Ok(Self { statistic, p: chi_square_sf(df.into(), statistic)?, df })
+    }
+}
+
+/// A prediction for one sample. With an L2 penalty there is no standard error and no interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
+pub struct FitPrediction {
+    /// The probability of the positive class, with the logit's limits mapped back.
+    pub probability: Estimate,
+    /// The log odds, with Wald's limits.
+    pub logit: Estimate,
+    /// The logit's standard error.
+    pub standard_error: f64,
+}
+
+impl Estimate {
+    /// Turns a coefficient and its limits into the odds ratio for `step` units of its term.
+    ///
+    /// # Errors
+    /// [`Error::NotFinite`] for the step, or [`Error::Undefined`] if the coefficient is.
+    #[inline(never)]
+    pub fn odds_ratio(&self, step: f64) -> Result<Self> {
+        if !step.is_finite() {
+            return Err(Error::NotFinite);
+        }
+        let (lower, upper) = if step < 0.0 { (self.upper, self.lower) } else { (self.lower, self.upper) };
+        let ratio = |coefficient: f64| libm::exp(step * coefficient);
+        Ok(Self::between(ratio(self.get()?), ratio(lower), ratio(upper), self.method))
+    }
+}
+
+/// A view of a finished fit. Everything is in the user's units.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Fitted<'a> {
+    pub(super) state: &'a State,
+    pub(super) results: Results<'a>,
+}
+
+impl State {
+    #[inline(never)]
+    pub(crate) fn fitted<'a>(&'a self, workspace: &'a [f64]) -> Result<Fitted<'a>> {
+        self.check(workspace)?;
+        if !self.is_fitted.get() {
+            return Err(Error::WrongState);
+        }
+        Ok(Fitted { state: self, results: self.results(workspace) })
+    }
+}
+
+impl<'a> Fitted<'a> {
+    /// The intercept, then a coefficient for each term. A softmax model has them class by class, and
+    /// each sums to 0 over the classes.
+    pub fn coefficients(&self) -> &'a [f64] {
+        row(self.results.coefficients, self.state.coefficient_count(), 0)
+    }
+
+    /// The term of coefficient `index`, with its inputs in ascending order. The intercept has none.
+    pub fn term(&self, index: usize) -> Option<FitTerm> {
+        (1..self.state.width).contains(&index).then(|| self.results.columns.term(index))
+    }
+
+    /// The likelihoods, deviances and counts.
+    #[inline(never)]
+    pub fn summary(&self) -> FitSummary {
+        let state = self.state;
+        let (deviance, has_aic) = (-2.0 * state.log_likelihood, state.has_likelihood_tests());
+        FitSummary {
+            log_likelihood: state.log_likelihood,
+            penalised_log_likelihood: state.summit,
+            deviance,
+            null_deviance: -2.0 * state.null_log_likelihood,
+            aic: if has_aic { deviance + f64::from(2 * state.width as u32) } else { f64::NAN },
+            total_weight: state.total_weight,
+            rows: state.rows,
+            residual_df: state.rows.saturating_sub(state.order() as u64),
+            null_df: state.rows.saturating_sub(state.classes as u64 - 1),
+            iterations: state.iterations,
+            passes: state.passes,
+        }
+    }
+
+    /// Coefficient `index` with its standard error and Wald's test.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] past the last coefficient.
+    #[inline(never)]
+    pub fn coefficient(&self, index: usize) -> Result<FitCoefficient> {
+        let estimate = *self.coefficients().get(index).ok_or(Error::InvalidArgument)?;
+        let standard_error = self.standard_error(&|root| self.results.columns.user_coefficient(index, root));
+        let (mut z, mut p) = (f64::NAN, f64::NAN);
+        if standard_error > 0.0 && !self.state.is_firth() {
+            z = estimate / standard_error;
+            p = 2.0 * normal_tail(z.abs());
+        }
+        Ok(FitCoefficient { estimate, standard_error, z, p })
+    }
+
+    /// The standard error of a linear function of the columns' coefficients.
+    #[inline(never)]
+    fn standard_error(&self, function: &dyn Fn(&[f64]) -> f64) -> f64 {
+        if self.state.is_l2() {
+            return f64::NAN;
+        }
+        let width = self.state.width;
+        let parts = (0..width).map(|index| function(row(self.results.root, width, index)));
+        libm::sqrt(parts.fold(0.0, |sum, part| sum + part * part))
+    }
+
+    #[inline(never)]
+    fn wald(&self, value: f64, standard_error: f64, level: Level) -> Estimate {
+        let margin = level.z() * standard_error;
+        let method = if self.state.is_sampled() { Method::Sandwich } else { Method::Wald };
+        Estimate::between(value, value - margin, value + margin, method)
+    }
+
+    /// Coefficient `index` with Wald's interval. [`Estimate::odds_ratio`] makes an odds ratio of it.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] past the last coefficient; [`Error::NoInference`] with an L2 penalty.
+    pub fn wald_interval(&self, index: usize, level: Level) -> Result<Estimate> {
+        let FitCoefficient { estimate, standard_error, .. } = self.coefficient(index)?;
+        if self.state.is_l2() {
+            Err(Error::NoInference)
+        } else {
+            Ok(self.wald(estimate, standard_error, level))
+        }
+    }
+
+    /// Writes the coefficients' covariance matrix, row by row.
+    ///
+    /// # Errors
+    /// [`Error::NoInference`] with an L2 penalty; [`Error::BufferTooShort`].
+    pub fn covariance(&self, matrix: &mut [f64]) -> Result<()> {
+        let (width, Results { columns, root, .. }) = (self.state.width, &self.results);
+        if self.state.is_l2() {
+            return Err(Error::NoInference);
+        }
+        let matrix = matrix.get_mut(..width * width).ok_or(Error::BufferTooShort)?;
+        clear(matrix);
+        for term in 0..width {
+            let line = row_mut(matrix, width, term);
+            for root in (0..width).map(|index| row(root, width, index)) {
+                add_scaled(line, columns.user_coefficient(term, root), root);
+            }
+            columns.convert(line, true);
+            (0..term)
+                .for_each(|earlier| set(matrix, term * width + earlier, at(matrix, earlier * width + term)));
+        }
+        Ok(())
+    }
+
+    /// One sample's product with coefficients of the columns.
+    #[inline(never)]
+    fn product(&self, sample: &Rows<'_>, coefficients: &[f64]) -> f64 {
+        let values = coefficients.iter().enumerate();
+        values.fold(0.0, |sum, (column, weight)| sum + weight * self.results.columns.value(column, sample, 0))
+    }
+
+    #[inline(never)]
+    fn class_logit(&self, sample: &Rows<'_>, class: usize) -> Result<f64> {
+        sample.check(self.state.inputs, 0)?;
+        let logit = self.product(sample, row(self.results.estimate, self.state.width, class));
+        if logit.is_finite() { Ok(logit) } else { Err(Error::NotFinite) }
+    }
+
+    /// One sample's log odds, without the work of an interval.
+    ///
+    /// # Errors
+    /// [`Error::Length`] unless it is as long as a row; [`Error::NotFinite`];
+    /// [`Error::Incompatible`] for a softmax model.
+    pub fn logit<T: Measurement>(&self, sample: &[T]) -> Result<f64> {
+        self.logit_of(&Rows::with_classes(sample, &[0]))
+    }
+
+    fn logit_of(&self, sample: &Rows<'_>) -> Result<f64> {
+        if self.state.is_softmax.get() { Err(Error::Incompatible) } else { self.class_logit(sample, 0) }
+    }
+
+    /// One sample's probability, with an interval that is made on the logit scale.
+    ///
+    /// # Errors
+    /// Those of [`Fitted::logit`].
+    pub fn predict<T: Measurement>(&self, sample: &[T], level: Level) -> Result<FitPrediction> {
+        self.predict_row(&Rows::with_classes(sample, &[0]), level)
+    }
+
+    #[inline(never)]
+    fn predict_row(&self, sample: &Rows<'_>, level: Level) -> Result<FitPrediction> {
+        let value = self.logit_of(sample)?;
+        let standard_error = self.standard_error(&|root| self.product(sample, root));
+        let logit = self.wald(value, standard_error, level);
+        let probability =
+            Estimate::between(sigmoid(value), sigmoid(logit.lower), sigmoid(logit.upper), logit.method);
+        Ok(FitPrediction { probability, logit, standard_error })
+    }
+
+    /// Writes each class's probability for one sample of a softmax model.
+    ///
+    /// # Errors
+    /// [`Error::Incompatible`] for a logistic model; [`Error::BufferTooShort`]; [`Error::Length`]
+    /// unless the sample is as long as a row; [`Error::NotFinite`].
+    pub fn class_probabilities<T: Measurement>(&self, sample: &[T], probabilities: &mut [f64]) -> Result<()> {
+        let sample = Rows::with_classes(sample, &[0]);
+        self.softmax(&sample, probabilities).inspect_err(|_| probabilities.fill(f64::NAN))
+    }
+
+    fn softmax(&self, sample: &Rows<'_>, probabilities: &mut [f64]) -> Result<()> {
+        if !self.state.is_softmax.get() {
+            return Err(Error::Incompatible);
+        }
+        let shares = probabilities.get_mut(..self.state.classes).ok_or(Error::BufferTooShort)?;
+        for (class, share) in shares.iter_mut().enumerate() {
+            *share = self.class_logit(sample, class)?;
+        }
+        let top = shares.iter().copied().fold(0.0, larger);
+        shares.iter_mut().for_each(|share| *share = libm::exp(*share - top));
+        let total: f64 = shares.iter().sum();
+        shares.iter_mut().for_each(|share| *share /= total);
+        Ok(())
+    }
+
+    /// Tests this model against a smaller one by the fall in deviance.
+    ///
+    /// # Errors
+    /// [`Error::NoInference`] with a penalty or sampling weights; [`Error::DifferentRows`] unless both
+    /// saw the same rows in the same order; [`Error::NotNested`] unless this model has every term of
+    /// the smaller, and more. Terms are matched by their values, wherever those stand in a row.
+    pub fn likelihood_ratio_test(&self, smaller: &Fitted<'_>) -> Result<FitTest> {
+        let df = self.extra_terms(smaller)?;
+        FitTest::new(2.0 * (self.state.log_likelihood - smaller.state.log_likelihood), df)
+    }
+
+    /// Which of `prints` is that of this model's column.
+    #[inline(never)]
+    pub(super) fn place_among(&self, column: usize, prints: &[f64]) -> Option<usize> {
+        let wanted = at(self.results.prints, column).to_bits();
+        prints.iter().position(|print| print.to_bits() == wanted)
+    }
+
+    #[inline(never)]
+    pub(super) fn extra_terms(&self, smaller: &Fitted<'_>) -> Result<usize> {
+        let (ours, theirs) = (self.state, smaller.state);
+        if !(ours.has_likelihood_tests() && theirs.has_likelihood_tests()) {
+            return Err(Error::NoInference);
+        }
+        if ours.outcomes_hash != theirs.outcomes_hash {
+            return Err(Error::DifferentRows);
+        }
+        if let Some(column) =
+            (0..theirs.width).find(|&column| smaller.place_among(column, self.results.prints).is_none())
+        {
+            // The same term of rows that are as wide, with other values.
+            let is_same_term = ours.inputs == theirs.inputs
+                && self.results.columns.has(smaller.results.columns.recipe(column));
+            return Err(if is_same_term { Error::DifferentRows } else { Error::NotNested });
+        }
+        ours.width.checked_sub(theirs.width).filter(|&extra| extra > 0).ok_or(Error::NotNested)
+    }
+}

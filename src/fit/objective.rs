@@ -1,0 +1,168 @@
+//! The log likelihood, its penalties and their derivatives, summed block by block.
+
+use super::columns::Columns;
+use super::engine::{Block, Engine};
+use super::state::{Pass, Stage};
+use crate::kernel::gram::{self, RowBlock};
+use crate::stats::linear::{
+    add_scaled, at, copy, dot, inverse_form, larger, pivot, rotate_in, row, row_mut, scale, set, tail_mut,
+};
+
+impl Pass {
+    /// Kahan's summation: a profile takes small differences of this sum.
+    #[inline(never)]
+    fn add(&mut self, log_likelihood: f64) {
+        let part = log_likelihood + self.lost;
+        let sum = self.log_likelihood + part;
+        (self.lost, self.log_likelihood) = (part - (sum - self.log_likelihood), sum);
+    }
+}
+
+impl Engine<'_> {
+    /// Whether this pass sums a matrix, which costs far more than the rest.
+    pub(super) fn sums_matrix(&self) -> bool {
+        self.state.climb.refreshes.get() || self.state.is_firth() || self.state.stage == Stage::SANDWICH
+    }
+
+    #[inline(never)]
+    pub(super) fn sum_logistic(&mut self, count: usize) {
+        let (width, stage, sums_matrix) = (self.state.width, self.state.stage, self.sums_matrix());
+        let block = Block::new(self.block, width, count);
+        let rows = RowBlock { values: block.values, width };
+        let residuals = row_mut(block.logits, count, 0);
+        gram::logits(residuals, rows, self.point);
+
+        // A row's log likelihood is min(margin, 0) - ln(1 + odds). Rows of equal weight share one
+        // logarithm: `excess` is the product of their 1 + odds, less 1.
+        let (mut loss, mut excess) = (0.0, 0.0);
+        for (index, (residual, curvature)) in residuals.iter_mut().zip(&mut *block.factors).enumerate() {
+            let (logit, weight) = (*residual, at(block.weights, index));
+            let odds = libm::exp(-logit.abs());
+            let likelier = 1.0 / (1.0 + odds);
+            let rarer = odds * likelier;
+            let sign = 2.0 * at(block.labels, index) - 1.0;
+            let is_wrong = sign * logit < 0.0;
+            *residual = weight * sign * if is_wrong { likelier } else { rarer };
+            *curvature = weight * likelier * rarer;
+            loss += weight * larger(-sign * logit, 0.0);
+            excess += odds + excess * odds;
+            if at(block.weights, index + 1) != weight {
+                loss += weight * libm::log1p(core::mem::take(&mut excess));
+            }
+            if stage == Stage::SANDWICH {
+                *curvature = *residual * *residual;
+            } else if stage == Stage::LEVERAGE {
+                // Firth (1993): each row adds its leverage times 1/2 - p.
+                copy(self.spare, rows.row(index));
+                let leverage = *curvature * inverse_form(self.sums, self.spare);
+                *residual = leverage * (0.5 - if logit < 0.0 { rarer } else { likelier });
+            }
+        }
+        self.state.pass.add(-loss);
+        gram::add_rows(self.gradient, rows, residuals);
+        if !sums_matrix || stage == Stage::LEVERAGE {
+            return;
+        }
+        if self.state.is_careful.get() {
+            for (index, &curvature) in block.factors.iter().enumerate() {
+                copy(self.spare, rows.row(index));
+                rotate_in(self.sums, curvature, self.spare);
+            }
+        } else {
+            gram::add_gram(self.sums, width, rows, block.factors, block.scratch);
+        }
+    }
+
+    /// The last class's logit is 0, which leaves the information invertible.
+    #[inline(never)]
+    pub(super) fn sum_softmax(&mut self, count: usize) {
+        let (width, classes, order) = (self.state.width, self.state.classes, self.state.order());
+        let block = Block::new(self.block, width, count);
+        let (rows, shares) = (RowBlock { values: block.values, width }, block.logits);
+        for class in 0..classes {
+            gram::logits(row_mut(shares, count, class), rows, row(self.point, width, class));
+        }
+        for (index, (&label, &weight)) in block.labels.iter().zip(&*block.weights).enumerate() {
+            let places = || (0..classes).map(|class| class * count + index);
+            let top = places().fold(0.0, |top, place| larger(at(shares, place), top));
+            let own = at(shares, label as usize * count + index) - top;
+            let mut total = 0.0;
+            for place in places() {
+                let odds = libm::exp(at(shares, place) - top);
+                set(shares, place, odds);
+                total += odds;
+            }
+            places().for_each(|place| set(shares, place, at(shares, place) / total));
+            self.state.pass.add(weight * (own - libm::log(total)));
+        }
+        for first in 0..classes - 1 {
+            // One turn for each class from `first` on, and the last for the gradient.
+            for second in first..classes {
+                for (index, factor) in block.factors.iter_mut().enumerate() {
+                    let share = |class| at(shares, class * count + index);
+                    // 1 - p, without cancellation.
+                    let others = || (0..classes).filter(|&class| class != first).map(share).sum::<f64>();
+                    let is_own = at(block.labels, index) as usize == first;
+                    *factor = at(block.weights, index)
+                        * match (second == classes - 1, second == first) {
+                            (true, _) if is_own => others(),
+                            (true, _) => -share(first),
+                            (_, true) => share(first) * others(),
+                            _ => -share(first) * share(second),
+                        };
+                }
+                if second == classes - 1 {
+                    gram::add_rows(row_mut(self.gradient, width, first), rows, block.factors);
+                } else {
+                    let corner = tail_mut(self.sums, (first * order + second) * width);
+                    gram::add_gram(corner, order, rows, block.factors, block.scratch);
+                }
+            }
+        }
+    }
+
+    /// Adds an L2 penalty to the gradient and the matrix, and returns its value.
+    #[inline(never)]
+    pub(super) fn add_l2(&mut self) -> f64 {
+        let state = &*self.state;
+        let (width, order) = (state.width, state.order());
+        // Each pair of classes has a symmetric square, of which the upper half was summed.
+        for (down, across) in (0..order).flat_map(|down| (down..order).map(move |across| (down, across))) {
+            let gap =
+                down.checked_rem(width).unwrap_or(0).saturating_sub(across.checked_rem(width).unwrap_or(0));
+            set(self.sums, down * order + across, at(self.sums, (down - gap) * order + across + gap));
+        }
+        let (classes, mean) =
+            if state.is_softmax.get() { (state.classes, 1.0 / state.classes as f64) } else { (1, 0.0) };
+        let columns = Columns::new(self.recipes, self.centres);
+        let mut penalty = 0.0;
+        for term in 1..width {
+            let strength = state.lambda * at(self.scales, term);
+            for class in 0..classes {
+                // A class's coefficient is measured from the mean of all classes'.
+                for other in 0..state.classes - 1 {
+                    let part = row_mut(self.spare, width, other);
+                    columns.recipe_for_coefficient(term, part);
+                    scale(part, if other == class { 1.0 - mean } else { -mean });
+                }
+                let coefficient = dot(self.spare, self.point);
+                penalty += 0.5 * strength * coefficient * coefficient;
+                add_scaled(self.gradient, -strength * coefficient, self.spare);
+                if state.is_careful.get() {
+                    rotate_in(self.sums, strength, self.spare);
+                    continue;
+                }
+                for (index, &part) in self.spare.iter().enumerate().filter(|(_, part)| **part != 0.0) {
+                    add_scaled(row_mut(self.sums, order, index), strength * part, self.spare);
+                }
+            }
+        }
+        penalty
+    }
+
+    /// Firth's penalty, in the user's units: centring does not change the determinant.
+    pub(super) fn half_log_determinant(&self) -> f64 {
+        let width = self.state.width;
+        0.5 * (0..width).map(|index| libm::log(pivot(self.sums, width, index))).sum::<f64>()
+    }
+}

@@ -1,0 +1,188 @@
+//! Takes the rows of a pass, and hands each block and the pass's end to the current stage.
+
+use super::columns::Columns;
+use super::engine::{Block, Engine, block_rows};
+use super::rows::Values;
+use super::state::{Pass, Stage, State, Task};
+use super::{Progress, Rows};
+use crate::kernel::gram::widest;
+use crate::stats::linear::{clear, row_mut, set};
+use crate::{Error, Result};
+
+/// 2^64 over the golden ratio.
+const SCRAMBLE: u64 = 0x9E37_79B9_7F4A_7C15;
+
+/// Adds a word to a hash that tells rows apart. It guards against mistakes, not against forgery.
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub(super) fn mix(hash: u64, word: u64) -> u64 {
+    let product = (hash ^ word).wrapping_add(1).wrapping_mul(SCRAMBLE);
+    product ^ (product >> 29)
+}
+
+/// The sum of a row's scrambled measurements, each keyed by its place.
+#[inline(always)]
+fn hash_row(rows: &Rows<'_>, start: usize, inputs: usize) -> u64 {
+    let scrambled = |(place, value): (usize, f64)| mix(place as u64, value.to_bits().rotate_left(32));
+    match rows.values {
+        Values::Double(values) if cfg!(not(target_os = "none")) => {
+            let row = values.get(start..start + inputs).unwrap_or_default();
+            row.iter().copied().enumerate().map(scrambled).fold(0, u64::wrapping_add)
+        }
+        _ => {
+            (0..inputs).map(|place| scrambled((place, rows.value(start + place)))).fold(0, u64::wrapping_add)
+        }
+    }
+}
+
+impl State {
+    /// `WrongState` unless a pass is wanted, or the error that ended the fit.
+    #[inline(never)]
+    fn check_running(&self, workspace: &[f64]) -> Result<()> {
+        self.check(workspace)?;
+        if self.stage == Stage::IDLE { Err(Error::WrongState) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    pub(super) fn check(&self, workspace: &[f64]) -> Result<()> {
+        if workspace.len() < self.workspace_len() {
+            return Err(Error::InvalidObject);
+        }
+        if self.failure == 0 {
+            Ok(())
+        } else {
+            Err(Error::from_code(self.failure).unwrap_or(Error::InvalidObject))
+        }
+    }
+
+    /// Gives up the task in hand. A finished fit stays; an unfinished one keeps the error.
+    #[inline(never)]
+    pub(super) fn abandon(&mut self, error: Error) -> Error {
+        (self.stage, self.task) = (Stage::IDLE, Task::NONE);
+        if !self.is_fitted.get() {
+            self.failure = error as i32;
+        }
+        error
+    }
+
+    #[inline(never)]
+    pub(crate) fn record(&mut self, workspace: &mut [f64], rows: &Rows<'_>) -> Result<()> {
+        self.check_running(workspace)?;
+        let result = rows.check(self.inputs, self.weights).and_then(|()| {
+            widest(
+                #[inline(always)]
+                || Engine::new(self, workspace).record(rows),
+            )
+        });
+        result.map_err(|error| self.abandon(error))
+    }
+
+    #[inline(never)]
+    pub(crate) fn end_pass(&mut self, workspace: &mut [f64]) -> Result<Progress> {
+        self.check_running(workspace)?;
+        match Engine::new(self, workspace).end_pass() {
+            Ok(stage) => {
+                self.begin_pass(workspace, stage);
+                Ok(if stage == Stage::IDLE { Progress::Done } else { Progress::Replay })
+            }
+            Err(error) => Err(self.abandon(error)),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn begin_pass(&mut self, workspace: &mut [f64], stage: Stage) {
+        let is_repeat = core::mem::replace(&mut self.stage, stage) == stage;
+        self.pass = Pass::default();
+        let mut engine = Engine::new(self, workspace);
+        match stage {
+            Stage::EVALUATE | Stage::SANDWICH => {
+                clear(engine.gradient);
+                clear(engine.sums);
+            }
+            _ if stage.tests_separation() && !is_repeat => engine.begin_separation_stage(),
+            _ => {}
+        }
+    }
+
+    /// Makes every pass that the task in hand still needs, over the same rows.
+    #[inline(never)]
+    pub(crate) fn run(&mut self, workspace: &mut [f64], rows: &Rows<'_>) -> Result<()> {
+        loop {
+            self.record(workspace, rows)?;
+            if self.end_pass(workspace)? == Progress::Done {
+                return Ok(());
+            }
+        }
+    }
+}
+
+impl Engine<'_> {
+    #[inline(always)]
+    fn record(&mut self, rows: &Rows<'_>) -> Result<()> {
+        let State { inputs, width, classes, leading, weights: kind, .. } = *self.state;
+        let capacity = block_rows(width);
+        let mut remaining = 0..rows.len();
+        while !remaining.is_empty() {
+            let columns = Columns::new(self.recipes, self.centres);
+            let block = Block::new(self.block, width, capacity);
+            let state = &mut *self.state;
+            while state.pass.waiting < capacity
+                && let Some(row) = remaining.next()
+            {
+                let pass = &mut state.pass;
+                state.culprit = pass.seen;
+                pass.seen = pass.seen.wrapping_add(1);
+                let (label, weight) = rows.outcome(row, classes, kind)?;
+                let values = row_mut(block.values, width, pass.waiting);
+                columns.expand(rows, row * inputs, leading, values);
+                if state.stage == Stage::SURVEY
+                    && !values.iter().fold(true, |all, value| all & value.is_finite())
+                {
+                    return Err(Error::NotFinite);
+                }
+                if weight > 0.0 {
+                    let row_hash = hash_row(rows, row * inputs, inputs);
+                    pass.hash = mix(mix(pass.hash, row_hash), weight.to_bits() ^ u64::from(label));
+                    set(block.labels, pass.waiting, label.into());
+                    set(block.weights, pass.waiting, weight);
+                    pass.waiting += 1;
+                }
+            }
+            if state.pass.waiting >= capacity {
+                self.flush();
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn flush(&mut self) {
+        let count = core::mem::take(&mut self.state.pass.waiting).min(block_rows(self.state.width));
+        match self.state.stage {
+            Stage::SURVEY => self.survey(count),
+            stage if stage.tests_separation() => self.offer_rows(count),
+            _ if self.state.is_softmax.get() => self.sum_softmax(count),
+            _ => self.sum_logistic(count),
+        }
+    }
+
+    /// Names the next pass.
+    #[inline(never)]
+    fn end_pass(&mut self) -> Result<Stage> {
+        self.flush();
+        let state = &mut *self.state;
+        state.passes = state.passes.saturating_add(1);
+        if state.stage == Stage::SURVEY {
+            state.rows_hash = state.pass.hash;
+        }
+        let next = match state.stage {
+            _ if state.pass.hash != state.rows_hash => Err(Error::DifferentRows),
+            Stage::SURVEY => self.end_survey(),
+            Stage::EVALUATE => self.end_evaluation(),
+            Stage::LEVERAGE => self.judge(),
+            Stage::SANDWICH => Ok(self.end_sandwich()),
+            _ => self.end_separation_pass(),
+        }?;
+        if next == Stage::DEPART { self.leave_summit() } else { Ok(next) }
+    }
+}

@@ -1,0 +1,189 @@
+//! Vectors, and symmetric matrices factored as U'DU.
+//!
+//! A matrix of order n is n rows of n values. Factored, it holds D on its diagonal and the unit
+//! triangle U above it. Nothing reads below the diagonal. Out of bounds, reads give 0 and writes do nothing.
+
+pub(crate) use crate::kernel::gram::dot;
+
+#[cfg_attr(target_os = "none", inline(never))]
+pub(crate) fn at(vector: &[f64], index: usize) -> f64 {
+    vector.get(index).copied().unwrap_or(0.0)
+}
+
+#[cfg_attr(target_os = "none", inline(never))]
+pub(crate) fn set(vector: &mut [f64], index: usize, value: f64) {
+    if let Some(place) = vector.get_mut(index) {
+        *place = value;
+    }
+}
+
+#[inline(never)]
+pub(crate) fn add_at(vector: &mut [f64], index: usize, value: f64) {
+    set(vector, index, at(vector, index) + value);
+}
+
+#[inline(never)]
+pub(crate) fn copy(to: &mut [f64], from: &[f64]) {
+    to.iter_mut().zip(from).for_each(|(to, from)| *to = *from);
+}
+
+#[inline(never)]
+pub(crate) fn clear(vector: &mut [f64]) {
+    vector.fill(0.0);
+}
+
+#[inline(never)]
+pub(crate) fn scale(vector: &mut [f64], factor: f64) {
+    vector.iter_mut().for_each(|value| *value *= factor);
+}
+
+/// `to += factor * from`.
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+pub(crate) fn add_scaled(to: &mut [f64], factor: f64, from: &[f64]) {
+    to.iter_mut().zip(from).for_each(|(to, from)| *to += factor * from);
+}
+
+/// The larger of two numbers; NaN if `a` is.
+#[inline(always)]
+pub(crate) fn larger(a: f64, b: f64) -> f64 {
+    if b > a { b } else { a }
+}
+
+/// The smaller of two numbers; NaN if `a` is.
+#[inline(always)]
+pub(crate) fn smaller(a: f64, b: f64) -> f64 {
+    if b < a { b } else { a }
+}
+
+#[cfg_attr(target_os = "none", inline(never))]
+pub(crate) fn row(matrix: &[f64], width: usize, index: usize) -> &[f64] {
+    matrix.get(index * width..(index + 1) * width).unwrap_or_default()
+}
+
+#[cfg_attr(target_os = "none", inline(never))]
+pub(crate) fn row_mut(matrix: &mut [f64], width: usize, index: usize) -> &mut [f64] {
+    matrix.get_mut(index * width..(index + 1) * width).unwrap_or_default()
+}
+
+/// The elements from `start` on.
+#[inline(always)]
+pub(crate) fn tail(vector: &[f64], start: usize) -> &[f64] {
+    vector.get(start..).unwrap_or_default()
+}
+
+#[inline(always)]
+pub(crate) fn tail_mut(vector: &mut [f64], start: usize) -> &mut [f64] {
+    vector.get_mut(start..).unwrap_or_default()
+}
+
+/// Cuts `length` elements off the front of `rest`; none if it is too short.
+#[cfg_attr(target_os = "none", inline(never))]
+pub(crate) fn take<'a>(rest: &mut &'a mut [f64], length: usize) -> &'a mut [f64] {
+    rest.split_off_mut(..length).unwrap_or_default()
+}
+
+/// D's entry `index`.
+pub(crate) fn pivot(factor: &[f64], order: usize, index: usize) -> f64 {
+    at(factor, index * (order + 1))
+}
+
+/// U's row `index`, right of the diagonal.
+#[cfg_attr(target_os = "none", inline(never))]
+pub(crate) fn upper(factor: &[f64], order: usize, index: usize) -> &[f64] {
+    tail(row(factor, order, index), index + 1)
+}
+
+/// Factors a matrix in place. False, with the matrix spoilt, unless each pivot keeps more than the
+/// share `least` of its diagonal entry.
+#[inline(never)]
+pub(crate) fn factorise(matrix: &mut [f64], order: usize, least: f64) -> bool {
+    for index in 0..order {
+        let (done, rest) = matrix.split_at_mut_checked(index * order).unwrap_or_default();
+        let current = rest.get_mut(index..order).unwrap_or_default();
+        let diagonal = at(current, 0);
+        for earlier in 0..index {
+            let above = tail(row(done, order, earlier), index);
+            add_scaled(current, -pivot(done, order, earlier) * at(above, 0), above);
+        }
+        let pivot = at(current, 0);
+        if pivot > least * diagonal {
+            scale(tail_mut(current, 1), 1.0 / pivot);
+        } else {
+            return false;
+        }
+    }
+    true
+}
+
+/// Adds `weight * vector * vector'` to a factored matrix, and spoils `vector`. These are Gentleman's
+/// rotations without square roots (1973): as accurate as a QR decomposition of the rows.
+#[inline(never)]
+pub(crate) fn rotate_in(factor: &mut [f64], mut weight: f64, vector: &mut [f64]) {
+    let order = vector.len();
+    for index in 0..order {
+        let (Some((pivot, upper)), Some((&mut lead, rest))) = (
+            tail_mut(row_mut(factor, order, index), index).split_first_mut(),
+            tail_mut(vector, index).split_first_mut(),
+        ) else {
+            return;
+        };
+        let weighted = weight * lead;
+        let grown = *pivot + weighted * lead;
+        if weighted == 0.0 || grown.abs() < f64::MIN_POSITIVE {
+            add_scaled(rest, -lead, upper);
+            continue;
+        }
+        let (kept, gained) = (*pivot / grown, weighted / grown);
+        (*pivot, weight) = (grown, weight * kept);
+        for (upper, value) in upper.iter_mut().zip(rest) {
+            (*upper, *value) = (kept * *upper + gained * *value, *value - lead * *upper);
+        }
+    }
+}
+
+/// Returns `vector' inverse(matrix) vector`, and leaves `inverse(U'D) vector` in `vector`.
+#[inline(never)]
+pub(crate) fn inverse_form(factor: &[f64], vector: &mut [f64]) -> f64 {
+    let order = vector.len();
+    let mut form = 0.0;
+    for index in 0..order {
+        let lead = at(vector, index);
+        add_scaled(tail_mut(vector, index + 1), -lead, upper(factor, order, index));
+        let divided = lead / pivot(factor, order, index);
+        set(vector, index, divided);
+        form += lead * divided;
+    }
+    form
+}
+
+/// Multiplies `vector` by the matrix's inverse, and returns its [`inverse_form`].
+#[inline(never)]
+pub(crate) fn solve(factor: &[f64], vector: &mut [f64]) -> f64 {
+    let (order, form) = (vector.len(), inverse_form(factor, vector));
+    for index in (0..order).rev() {
+        add_at(vector, index, -dot(upper(factor, order, index), tail(vector, index + 1)));
+    }
+    form
+}
+
+/// Multiplies `vector` by the matrix.
+pub(crate) fn multiply(factor: &[f64], vector: &mut [f64]) {
+    let order = vector.len();
+    for index in 0..order {
+        let sum = at(vector, index) + dot(upper(factor, order, index), tail(vector, index + 1));
+        set(vector, index, pivot(factor, order, index) * sum);
+    }
+    for index in (0..order).rev() {
+        let lead = at(vector, index);
+        add_scaled(tail_mut(vector, index + 1), lead, upper(factor, order, index));
+    }
+}
+
+/// The matrix's diagonal entry `index`.
+pub(crate) fn diagonal(factor: &[f64], order: usize, index: usize) -> f64 {
+    (0..index).fold(pivot(factor, order, index), |sum, earlier| {
+        let entry = at(factor, earlier * order + index);
+        sum + pivot(factor, order, earlier) * entry * entry
+    })
+}
