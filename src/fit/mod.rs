@@ -27,6 +27,8 @@ mod climb;
 mod columns;
 mod design;
 /// cbindgen:ignore
+mod device;
+/// cbindgen:ignore
 mod engine;
 mod fitted;
 /// cbindgen:ignore
