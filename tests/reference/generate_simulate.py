@@ -95,7 +95,13 @@ def scaler_rows() -> list[list[float]]:
     with Path("data/wdbc.csv").open() as file:
         rows = np.array([row[:30] for row in csv.reader(file) if row[-1] == "train"], dtype=float)
     extremes, moments = MinMaxScaler().fit(rows), StandardScaler().fit(rows)
-    columns = [extremes.data_min_, extremes.data_range_, moments.mean_, moments.scale_, rows.std(axis=0, ddof=1)]
+    columns = [
+        extremes.data_min_,
+        extremes.data_range_,
+        moments.mean_,
+        moments.scale_,
+        rows.std(axis=0, ddof=1),
+    ]
     return [list(row) for row in zip(*columns, strict=True)]
 
 
