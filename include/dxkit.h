@@ -122,6 +122,13 @@ typedef int32_t dxk_status;
 /** The header and the library are from different releases. */
 #define DXK_ERR_VERSION 82
 
+/** The scale on which the AUC's confidence interval is made. */
+typedef uint8_t dxk_auc_interval;
+/** Symmetric in the AUC's logit. The usual choice: it keeps its level better near 1. */
+#define DXK_AUC_INTERVAL_LOGIT 1
+/** Symmetric in the AUC and cut to [0, 1], as in pROC. */
+#define DXK_AUC_INTERVAL_PLAIN 2
+
 /**
  * What a test says of a sample. The numbers differ from a truth's, so swapping the two is an
  * error, and zeroed memory reads as invalid.
@@ -142,6 +149,39 @@ typedef uint8_t dxk_correction;
 #define DXK_CORRECTION_NONE 0
 /** 0.5 on all four cells, whether or not one is 0. The three ratios say so in their method. */
 #define DXK_CORRECTION_ADD_HALF 1
+
+/** A summary of a curve other than the AUC, and what its `rate` means. */
+typedef uint8_t dxk_curve_figure;
+/** The area from a false-positive rate of 0 up to `rate`, which is also its largest value. */
+#define DXK_CURVE_FIGURE_PARTIAL_AUC 1
+/** That area rescaled as by McClish, so that chance gives 0.5 and a perfect test 1. */
+#define DXK_CURVE_FIGURE_STANDARDISED_PARTIAL_AUC 2
+/** The mean, over the positives, of the PPV at their scores. `rate` is not used. */
+#define DXK_CURVE_FIGURE_AVERAGE_PRECISION 3
+/** The best sensitivity of a cut-off whose specificity is at least `rate`. */
+#define DXK_CURVE_FIGURE_SENSITIVITY_AT 4
+/** The curve's height at a specificity of exactly `rate`, with straight lines between points. */
+#define DXK_CURVE_FIGURE_INTERPOLATED_SENSITIVITY_AT 5
+
+/** Which end of a score's scale means that the condition is present. */
+typedef uint8_t dxk_direction;
+/** Higher scores are positive. */
+#define DXK_DIRECTION_HIGHER_IS_POSITIVE 1
+/** Lower scores are positive, as in a competitive assay. */
+#define DXK_DIRECTION_LOWER_IS_POSITIVE 2
+
+/** What makes a cut-off the best, and what its `target` means. */
+typedef uint8_t dxk_goal;
+/** The largest sum of sensitivity and specificity. `target` is not used. */
+#define DXK_GOAL_YOUDEN 1
+/** The best specificity with a sensitivity of at least `target`. */
+#define DXK_GOAL_SENSITIVITY 2
+/** The best sensitivity with a specificity of at least `target`. */
+#define DXK_GOAL_SPECIFICITY 3
+/** The best specificity where the lower limit of sensitivity's interval is at least `target`. */
+#define DXK_GOAL_SENSITIVITY_LIMIT 4
+/** The best sensitivity where the lower limit of specificity's interval is at least `target`. */
+#define DXK_GOAL_SPECIFICITY_LIMIT 5
 
 /** Which confidence interval a proportion gets. */
 typedef uint8_t dxk_interval;
@@ -497,6 +537,116 @@ typedef struct {
   /** The mean F1, with each class weighted by its subjects. */
   dxk_estimate f1_weighted;
 } dxk_multiclass_summary;
+
+/**
+ * A ROC curve, from dxk_roc_curve, dxk_grid_curve or dxk_curve_init_exact. The fields are private.
+ * It only points to its source, so it may be copied with `=`. Every analysis fails with DXK_ERR_EMPTY
+ * without samples, and with DXK_ERR_UNDEFINED when all are of one class.
+ */
+typedef struct {
+  uint64_t private_words[5];
+} dxk_curve;
+
+/** How much a curve holds. */
+typedef struct {
+  /** Samples that have the condition. */
+  uint64_t positives;
+  /** Samples that do not have it. */
+  uint64_t negatives;
+  /** The curve's points: one for each occupied bin or distinct score, and one to start from. */
+  size_t points;
+} dxk_curve_size;
+
+/** One point of a curve. Its counts are exact, from joined bins too. */
+typedef struct {
+  /**
+   * Scores at least this are called positive; at most this, where lower scores are positive.
+   * It is infinite at the first point, and at the last if that takes in scores beyond a grid.
+   */
+  double threshold;
+  /** Have the condition, called positive. */
+  uint64_t true_positives;
+  /** Do not have the condition, called positive. */
+  uint64_t false_positives;
+  /** Have the condition, called negative. */
+  uint64_t false_negatives;
+  /** Do not have the condition, called negative. */
+  uint64_t true_negatives;
+  /** TP / (TP + FN). */
+  double sensitivity;
+  /** TN / (TN + FP). */
+  double specificity;
+} dxk_roc_point;
+
+/**
+ * A figure from binned scores, with bounds on what the same scores give without binning. They
+ * equal the figure where nothing was lost. They are not a confidence interval.
+ */
+typedef struct {
+  /** The figure. */
+  double value;
+  /** The exact figure is at least this. */
+  double lower;
+  /** The exact figure is at most this. */
+  double upper;
+} dxk_bounded;
+
+/**
+ * Streams float scores or integer codes into even bins over a known range, in constant time. Scores
+ * below and above the range are kept in two more bins. The fields are private. It points to your
+ * storage, so use dxk_grid_copy, not `=`.
+ */
+typedef struct {
+  uint64_t private_words[13];
+} dxk_grid;
+
+/**
+ * Streams float scores on any scale into a ROC curve. Each distinct score has its own bin until the
+ * bins run out; then neighbours are joined. The contents never depend on the order of the samples.
+ * The fields are private. It points to your storage, so use dxk_roc_copy, not `=`.
+ */
+typedef struct {
+  uint64_t private_words[8];
+} dxk_roc;
+
+/** A chosen cut-off, and how it does on the samples that chose it. */
+typedef struct {
+  /** Reproduces the point's counts on the recorded samples. */
+  dxk_cutoff cutoff;
+  /** The threshold and its counts. */
+  dxk_roc_point point;
+  /** The sensitivity, with an interval that makes no allowance for the choosing. */
+  dxk_estimate sensitivity;
+  /** The specificity, likewise. */
+  dxk_estimate specificity;
+  /** How many other points are just as good. The one that calls the fewest positive was chosen. */
+  size_t ties;
+  /**
+   * Always true: these figures are from the samples that chose the cut-off, so they flatter it.
+   * Confirm it on new samples.
+   */
+  bool optimistic;
+} dxk_best_cutoff;
+
+/** DeLong's test of whether two curves have the same AUC. */
+typedef struct {
+  /** The first AUC less the second, with its interval, widened by the binning bounds of both. */
+  dxk_estimate difference;
+  /** The standard error of the difference. */
+  double standard_error;
+  /**
+   * The difference over its standard error. From joined bins, the difference is first moved as
+   * near to 0 as its bounds allow, so that binning cannot make it significant.
+   */
+  double statistic;
+  /**
+   * Of Student's t, by Welch's formula, in the unpaired test. Infinite in the paired test, whose
+   * statistic is normal.
+   */
+  double degrees_of_freedom;
+  /** The two-sided p value. */
+  double p_value;
+} dxk_auc_comparison;
 
 /**
  * Streaming sums for the Brier score, log loss and a reliability table. The fields are private.
@@ -1140,6 +1290,330 @@ DXK_MUST_USE dxk_status dxk_multiclass_load(dxk_multiclass *table, const uint8_t
 
 /** Runs known answers through an N x N table. Fails with DXK_ERR_SELF_TEST. */
 DXK_MUST_USE dxk_status dxk_multiclass_self_test(void);
+
+/** Runs known answers through the three ROC sources and the AUC's variance. Fails with DXK_ERR_SELF_TEST. */
+DXK_MUST_USE dxk_status dxk_roc_self_test(void);
+
+/**
+ * Makes the exact curve of `count` scores, each with its truth. It lives in DXK_CURVE_EXACT_WORDS(count)
+ * words of `scratch`, which must outlive it unchanged; the scores need not. With DXK_ERR_PARTIAL, it is
+ * the curve of the good samples. After any other failure it is invalid. `report` may be NULL.
+ */
+DXK_MUST_USE
+dxk_status dxk_curve_init_exact(dxk_curve *curve,
+                                dxk_direction direction,
+                                const float *scores,
+                                const dxk_truth *truths,
+                                size_t count,
+                                uint64_t *scratch,
+                                size_t scratch_len,
+                                dxk_batch *report);
+
+/** As dxk_curve_init_exact, for doubles. */
+DXK_MUST_USE
+dxk_status dxk_curve_init_exact_f64(dxk_curve *curve,
+                                    dxk_direction direction,
+                                    const double *scores,
+                                    const dxk_truth *truths,
+                                    size_t count,
+                                    uint64_t *scratch,
+                                    size_t scratch_len,
+                                    dxk_batch *report);
+
+/** The numbers of samples and of points. It also works on an empty curve, and with one class. */
+DXK_MUST_USE dxk_status dxk_curve_count(const dxk_curve *curve, dxk_curve_size *out);
+
+/**
+ * Writes the curve's points from number `first` on, as many as fit, and how many that was into `written`.
+ * Point 0 calls nothing positive, and the last everything. Each call walks the curve from its start.
+ */
+DXK_MUST_USE
+dxk_status dxk_curve_points(const dxk_curve *curve,
+                            size_t first,
+                            dxk_roc_point *points,
+                            size_t points_len,
+                            size_t *written);
+
+/**
+ * The area under the curve: the chance that a positive outranks a negative, ties counting a half.
+ * Fails with DXK_ERR_TOO_COARSE if binning leaves bounds wider than +-0.05.
+ */
+DXK_MUST_USE dxk_status dxk_curve_auc(const dxk_curve *curve, dxk_bounded *out);
+
+/** As dxk_curve_auc, however wide the bounds are. */
+DXK_MUST_USE dxk_status dxk_curve_auc_bounds(const dxk_curve *curve, dxk_bounded *out);
+
+/**
+ * DeLong's variance of the AUC. Fails as dxk_curve_auc does, and with DXK_ERR_UNDEFINED for fewer than
+ * two samples in a class.
+ */
+DXK_MUST_USE dxk_status dxk_curve_auc_variance(const dxk_curve *curve, double *out);
+
+/**
+ * The AUC with DeLong's confidence interval, widened by the binning bounds. Fails as
+ * dxk_curve_auc_variance does; with DXK_ERR_INVALID_LEVEL; and with DXK_ERR_UNDEFINED if the variance
+ * is 0, as it is for perfectly separated or constant scores.
+ */
+DXK_MUST_USE
+dxk_status dxk_curve_auc_interval(const dxk_curve *curve,
+                                  double level,
+                                  dxk_auc_interval scale,
+                                  dxk_estimate *out);
+
+/**
+ * Partial AUC, average precision, or sensitivity at a given specificity. Fails with
+ * DXK_ERR_INVALID_PROBABILITY for a rate outside [0, 1], DXK_ERR_UNDEFINED for a partial AUC up to 0, or
+ * DXK_ERR_TOO_COARSE if the bounds are wider than +-0.05 times the figure's largest value.
+ */
+DXK_MUST_USE
+dxk_status dxk_curve_measure(const dxk_curve *curve,
+                             dxk_curve_figure figure,
+                             double rate,
+                             dxk_bounded *out);
+
+/** As dxk_curve_measure, however wide the bounds are. */
+DXK_MUST_USE
+dxk_status dxk_curve_measure_bounds(const dxk_curve *curve,
+                                    dxk_curve_figure figure,
+                                    double rate,
+                                    dxk_bounded *out);
+
+/**
+ * Makes an empty grid for float scores from `lower` to `upper`, ends included, in DXK_GRID_WORDS(bins)
+ * words that outlive it. The tag names your assay and model; only equal tags merge. Fails with
+ * DXK_ERR_BUFFER_TOO_SHORT; DXK_ERR_NOT_FINITE; DXK_ERR_INVALID_ARGUMENT unless `lower < upper` and
+ * there are 2 to 2^24 bins; or DXK_ERR_NUMERIC_RANGE if bins / (upper - lower) is beyond a float.
+ */
+DXK_MUST_USE
+dxk_status dxk_grid_init(dxk_grid *grid,
+                         uint32_t tag,
+                         dxk_direction direction,
+                         float lower,
+                         float upper,
+                         size_t bins,
+                         uint64_t *storage,
+                         size_t storage_len);
+
+/**
+ * As dxk_grid_init, for integer codes, without floats. Each bin takes the same number of codes: the
+ * fewest that cover the range. With one code to a bin, nothing in the range is lost.
+ */
+DXK_MUST_USE
+dxk_status dxk_grid_init_code(dxk_grid *grid,
+                              uint32_t tag,
+                              dxk_direction direction,
+                              int32_t lower,
+                              int32_t upper,
+                              size_t bins,
+                              uint64_t *storage,
+                              size_t storage_len);
+
+/**
+ * Records one sample. Fails, and counts the refusal, with DXK_ERR_NOT_FINITE, DXK_ERR_INVALID_CHOICE or
+ * DXK_ERR_COUNTER_FULL. A grid for codes gets DXK_ERR_WRONG_SCORE_TYPE.
+ */
+DXK_MUST_USE dxk_status dxk_grid_record(dxk_grid *grid, float score, dxk_truth truth);
+
+/** As dxk_grid_record, for an integer code, without floats. */
+DXK_MUST_USE dxk_status dxk_grid_record_code(dxk_grid *grid, int32_t code, dxk_truth truth);
+
+/** Records `count` scores, each with its truth. `report` may be NULL. */
+DXK_MUST_USE
+dxk_status dxk_grid_record_batch(dxk_grid *grid,
+                                 const float *scores,
+                                 const dxk_truth *truths,
+                                 size_t count,
+                                 dxk_batch *report);
+
+/** As dxk_grid_record_batch, for integer codes. */
+DXK_MUST_USE
+dxk_status dxk_grid_record_batch_code(dxk_grid *grid,
+                                      const int32_t *codes,
+                                      const dxk_truth *truths,
+                                      size_t count,
+                                      dxk_batch *report);
+
+/**
+ * Sets up `curve` for the dxk_curve calls. It points to `grid`, which must outlive it, and each
+ * analysis sees the samples recorded by then.
+ */
+DXK_MUST_USE dxk_status dxk_grid_curve(const dxk_grid *grid, dxk_curve *curve);
+
+/**
+ * Adds the samples of `other`. Fails with DXK_ERR_INCOMPATIBLE if the tags, directions, ranges or numbers
+ * of bins differ, or with DXK_ERR_COUNTER_FULL.
+ */
+DXK_MUST_USE dxk_status dxk_grid_merge(dxk_grid *grid, const dxk_grid *other);
+
+/**
+ * Makes an initialised `grid` equal to `source`, settings included, in its own storage. Fails with
+ * DXK_ERR_BUFFER_TOO_SHORT if it was initialised with fewer bins.
+ */
+DXK_MUST_USE dxk_status dxk_grid_copy(dxk_grid *grid, const dxk_grid *source);
+
+/** Empties the grid, its count of refusals too, and keeps its settings. */
+DXK_MUST_USE dxk_status dxk_grid_reset(dxk_grid *grid);
+
+/** How many samples were refused, and so are in no bin. */
+DXK_MUST_USE dxk_status dxk_grid_refused(const dxk_grid *grid, uint64_t *out);
+
+/** The tag that the accumulator was made or loaded with. */
+DXK_MUST_USE dxk_status dxk_grid_tag(const dxk_grid *grid, uint32_t *out);
+
+/** Writes a snapshot into `bytes`, and its length into `written`. DXK_GRID_SNAPSHOT_BYTES is enough. */
+DXK_MUST_USE
+dxk_status dxk_grid_save(const dxk_grid *grid,
+                         uint8_t *bytes,
+                         size_t bytes_len,
+                         size_t *written);
+
+/**
+ * Replaces an initialised accumulator with a snapshot's contents, its tag, direction, range and bins
+ * included. Fails with DXK_ERR_BUFFER_TOO_SHORT if it was initialised with fewer bins.
+ */
+DXK_MUST_USE dxk_status dxk_grid_load(dxk_grid *grid, const uint8_t *bytes, size_t bytes_len);
+
+/**
+ * Makes an empty accumulator in DXK_ROC_WORDS(capacity) words that outlive it. A capacity of 256 bins
+ * suits most uses. The tag names your assay and model; only equal tags merge. Fails with
+ * DXK_ERR_BUFFER_TOO_SHORT, or with DXK_ERR_INVALID_ARGUMENT unless the capacity is 3 to 65,536.
+ */
+DXK_MUST_USE
+dxk_status dxk_roc_init(dxk_roc *roc,
+                        uint32_t tag,
+                        dxk_direction direction,
+                        size_t capacity,
+                        uint64_t *storage,
+                        size_t storage_len);
+
+/**
+ * Gives an empty accumulator a measuring range, ends included. Scores below it then share one bin and
+ * scores above it another, so that wild values cannot crowd out the rest. Fails with
+ * DXK_ERR_NOT_FINITE, DXK_ERR_INVALID_ARGUMENT unless `lower < upper`, or DXK_ERR_WRONG_STATE once a
+ * sample was recorded.
+ */
+DXK_MUST_USE dxk_status dxk_roc_set_range(dxk_roc *roc, float lower, float upper);
+
+/**
+ * Records one sample. Most take a binary search, but one that needs a new bin takes time in step with
+ * the capacity: in an interrupt handler, use a dxk_grid. Fails, and counts the refusal, with
+ * DXK_ERR_NOT_FINITE, DXK_ERR_INVALID_CHOICE or DXK_ERR_COUNTER_FULL.
+ */
+DXK_MUST_USE dxk_status dxk_roc_record(dxk_roc *roc, float score, dxk_truth truth);
+
+/** Records `count` scores, each with its truth. `report` may be NULL. */
+DXK_MUST_USE
+dxk_status dxk_roc_record_batch(dxk_roc *roc,
+                                const float *scores,
+                                const dxk_truth *truths,
+                                size_t count,
+                                dxk_batch *report);
+
+/**
+ * Sets up `curve` for the dxk_curve calls. It points to `roc`, which must outlive it, and each
+ * analysis sees the samples recorded by then.
+ */
+DXK_MUST_USE dxk_status dxk_roc_curve(const dxk_roc *roc, dxk_curve *curve);
+
+/**
+ * Adds the samples of `other`. The result is exactly that of one pass over all samples with the smaller
+ * of the two capacities, which `roc` keeps until it is reset. Fails with DXK_ERR_INCOMPATIBLE if the
+ * tags, directions or ranges differ, or with DXK_ERR_COUNTER_FULL.
+ */
+DXK_MUST_USE dxk_status dxk_roc_merge(dxk_roc *roc, const dxk_roc *other);
+
+/**
+ * Makes an initialised `roc` equal to `source`, settings included, in its own storage. Fails with
+ * DXK_ERR_BUFFER_TOO_SHORT if it was initialised with fewer bins.
+ */
+DXK_MUST_USE dxk_status dxk_roc_copy(dxk_roc *roc, const dxk_roc *source);
+
+/** Empties the accumulator and gives it back its whole capacity. It keeps its tag, direction and range. */
+DXK_MUST_USE dxk_status dxk_roc_reset(dxk_roc *roc);
+
+/** How many samples were refused, and so are in no bin. */
+DXK_MUST_USE dxk_status dxk_roc_refused(const dxk_roc *roc, uint64_t *out);
+
+/** The tag that the accumulator was made or loaded with. */
+DXK_MUST_USE dxk_status dxk_roc_tag(const dxk_roc *roc, uint32_t *out);
+
+/** Writes a snapshot into `bytes`, and its length into `written`. DXK_ROC_SNAPSHOT_BYTES is enough. */
+DXK_MUST_USE dxk_status dxk_roc_save(const dxk_roc *roc, uint8_t *bytes, size_t bytes_len, size_t *written);
+
+/**
+ * Replaces an initialised accumulator with a snapshot's contents, its tag, direction, range and capacity
+ * included. Fails with DXK_ERR_BUFFER_TOO_SHORT if it was initialised with fewer bins.
+ */
+DXK_MUST_USE dxk_status dxk_roc_load(dxk_roc *roc, const uint8_t *bytes, size_t bytes_len);
+
+/**
+ * The best of the curve's points, as a cut-off. `level` and `interval` set the intervals of its
+ * sensitivity and specificity. Fails with DXK_ERR_INVALID_PROBABILITY, DXK_ERR_INVALID_LEVEL, or
+ * DXK_ERR_UNATTAINABLE if there are too few samples for a required lower limit.
+ */
+DXK_MUST_USE
+dxk_status dxk_curve_best_cutoff(const dxk_curve *curve,
+                                 dxk_goal goal,
+                                 double target,
+                                 double level,
+                                 dxk_interval interval,
+                                 dxk_best_cutoff *out);
+
+/**
+ * As dxk_curve_best_cutoff, for the lowest expected cost of wrong calls at the prevalence where the test
+ * will be used. Fails with DXK_ERR_NOT_FINITE, or DXK_ERR_INVALID_ARGUMENT unless both costs are above 0.
+ */
+DXK_MUST_USE
+dxk_status dxk_curve_cheapest_cutoff(const dxk_curve *curve,
+                                     double false_positive_cost,
+                                     double false_negative_cost,
+                                     double prevalence,
+                                     double level,
+                                     dxk_interval interval,
+                                     dxk_best_cutoff *out);
+
+/**
+ * DeLong's test between curves from different subjects, of any sources. Fails as dxk_curve_auc_variance
+ * does; with DXK_ERR_INVALID_LEVEL; and with DXK_ERR_UNDEFINED if both variances are 0.
+ */
+DXK_MUST_USE
+dxk_status dxk_curve_compare_unpaired(const dxk_curve *first,
+                                      const dxk_curve *second,
+                                      double level,
+                                      dxk_auc_comparison *out);
+
+/**
+ * DeLong's test between two scores of the same `count` subjects, in DXK_CURVE_PAIRED_WORDS(count) words of
+ * scratch. A subject with a bad score is left out of both curves, and the call returns DXK_ERR_PARTIAL
+ * with the test of the rest. Fails with DXK_ERR_UNDEFINED for fewer than two subjects in a class, or if the
+ * difference has no variance, as when both scores rank alike. `report` may be NULL.
+ */
+DXK_MUST_USE
+dxk_status dxk_curve_compare_paired(dxk_direction first_direction,
+                                    const float *first,
+                                    dxk_direction second_direction,
+                                    const float *second,
+                                    const dxk_truth *truths,
+                                    size_t count,
+                                    double level,
+                                    uint64_t *scratch,
+                                    size_t scratch_len,
+                                    dxk_auc_comparison *out,
+                                    dxk_batch *report);
+
+/** As dxk_curve_compare_paired, for doubles. */
+DXK_MUST_USE
+dxk_status dxk_curve_compare_paired_f64(dxk_direction first_direction,
+                                        const double *first,
+                                        dxk_direction second_direction,
+                                        const double *second,
+                                        const dxk_truth *truths,
+                                        size_t count,
+                                        double level,
+                                        uint64_t *scratch,
+                                        size_t scratch_len,
+                                        dxk_auc_comparison *out,
+                                        dxk_batch *report);
 
 /**
  * Makes an empty accumulator in DXK_CALIBRATION_WORDS(bins) words that outlive it. `upper_edges` is
@@ -1827,6 +2301,19 @@ DXK_MUST_USE dxk_status dxk_snapshot_kind(const uint8_t *bytes, size_t bytes_len
 #define DXK_LOGISTIC_SNAPSHOT_BYTES(inputs, interactions) DXK_SOFTMAX_SNAPSHOT_BYTES(1, inputs, interactions)
 /** A constant probability in Q15, as for the cut-off of dxk_logistic_call_i16. */
 #define DXK_Q15(probability) ((int32_t)((probability) * 32768.0 + 0.5))
+
+/** The uint64_t words of storage for a self-ranging ROC accumulator. */
+#define DXK_ROC_WORDS(capacity) (3 * (size_t)(capacity))
+/** The most bytes in a self-ranging accumulator's snapshot. */
+#define DXK_ROC_SNAPSHOT_BYTES(capacity) (46 + 8 * DXK_ROC_WORDS(capacity))
+/** The uint64_t words of storage for a grid. */
+#define DXK_GRID_WORDS(bins) (2 * (size_t)(bins))
+/** The bytes in a grid's snapshot. */
+#define DXK_GRID_SNAPSHOT_BYTES(bins) (74 + 8 * DXK_GRID_WORDS(bins))
+/** The uint64_t words of scratch for an exact curve. */
+#define DXK_CURVE_EXACT_WORDS(count) ((size_t)(count))
+/** The uint64_t words of scratch for the paired test. */
+#define DXK_CURVE_PAIRED_WORDS(count) (2 * (size_t)(count))
 
 /** The bytes in the snapshot of a scaler with this many features. */
 #define DXK_SCALER_SNAPSHOT_BYTES(features) (40 + 40 * (size_t)(features))

@@ -100,6 +100,12 @@ impl Criterion {
                 if !(false_positive > 0.0 && ratio > 0.0 && ratio.is_normal()) {
                     return Err(Error::InvalidArgument);
                 }
+                // Where one kind of error costs nothing, still make as few of it as possible.
+                if prevalence == 0.0 {
+                    return Ok(Merit::TrueNegativesAtLeast(totals.negatives));
+                } else if prevalence == 1.0 {
+                    return Ok(Merit::TruePositivesAtLeast(totals.positives));
+                }
                 let [positives, negatives] = totals.as_floats();
                 // Both are multiplied by the class sizes, so that equal weights tie exactly.
                 let scale = if ratio > 1.0 { [1.0 / ratio, 1.0] } else { [1.0, ratio] };

@@ -14,6 +14,7 @@ use crate::{Cutoff, Direction, Error, Result, Rule};
 pub struct Curve<'a> {
     pub(crate) source: Source<'a>,
     pub(crate) direction: Direction,
+    pub(crate) is_for_codes: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -197,14 +198,12 @@ impl<'a> Curve<'a> {
             Direction::HigherIsPositive => (Rule::AtLeast, Rule::Above, f64::INFINITY),
             Direction::LowerIsPositive => (Rule::AtMost, Rule::Below, f64::NEG_INFINITY),
         };
-        match self.source {
-            // An infinite threshold saturates to the last code, which the first point leaves out.
-            Source::Grid(state, _) if state.is_for_codes() && !point.threshold.is_nan() => {
-                let rule = if point.threshold == nothing { strict_rule } else { rule };
-                Ok(Cutoff::for_codes(rule, point.threshold as i32))
-            }
-            _ => Cutoff::new(rule, point.threshold),
+        if !self.is_for_codes || point.threshold.is_nan() {
+            return Cutoff::new(rule, point.threshold);
         }
+        // An infinite threshold saturates to the last code, which the first point leaves out.
+        let rule = if point.threshold == nothing { strict_rule } else { rule };
+        Ok(Cutoff::for_codes(rule, point.threshold as i32))
     }
 
     fn rises(&self) -> bool {
@@ -213,6 +212,12 @@ impl<'a> Curve<'a> {
 
     pub(super) fn walk(&self) -> Walk<'a> {
         Walk { curve: *self, bins_passed: 0, step: Step::default() }
+    }
+
+    pub(super) fn has_joined_bins(&self) -> bool {
+        let mut walk = self.walk();
+        !matches!(self.source, Source::Exact(_))
+            && core::iter::from_fn(|| walk.advance().map(|step| step.joined)).any(|joined| joined)
     }
 
     /// The size of each class. Neither is 0, and their sum fits.

@@ -136,9 +136,10 @@ impl Curve<'_> {
         let mut squares = [0.0; 2];
         while let Some(step) = walk.advance() {
             let (before, within) = (step.before.as_floats(), step.within.as_floats());
-            for (class, other) in [(0, 1), (1, 0)] {
+            for (class, squares) in squares.iter_mut().enumerate() {
+                let other = class ^ 1;
                 let deviation = (before[other] + 0.5 * within[other]) / sizes[other] - means[other];
-                squares[class] += within[class] * deviation * deviation;
+                *squares += within[class] * deviation * deviation;
             }
         }
         let part = |class: usize| squares[class] / (sizes[class] * (sizes[class] - 1.0));

@@ -1,22 +1,42 @@
 //! The exact source: the caller's scores, sorted by class in the caller's scratch memory.
 
 use super::curve::{Classes, Curve, Source};
-use crate::cutoff::wide_key;
+use crate::cutoff::{Scores, wide_key};
 use crate::kernel::{codes, histogram};
-use crate::{Batch, Direction, Error, Result, Truth};
+use crate::{Batch, Direction, Error, Result, Score, Truth};
 
 const SIGN: u64 = 1 << 63;
 
 /// No finite score has this key, and it sorts after them all.
 const PAST_END: u64 = u64::MAX;
 
-/// An integer that is smaller for a more positive score; `None` unless the score is finite.
-#[inline(always)]
-pub(super) fn key_of(score: f64, direction: Direction) -> Option<u64> {
-    score.is_finite().then(|| wide_key(score) as u64 ^ flip(direction))
+/// A score for every sample, and which end of its scale is positive.
+#[derive(Clone, Copy)]
+pub(crate) struct Column<'a>(pub Scores<'a>, pub Direction);
+
+impl Column<'_> {
+    pub(super) fn len(&self) -> usize {
+        match self.0 {
+            Scores::F32(scores) => scores.len(),
+            Scores::F64(scores) => scores.len(),
+            Scores::Codes(scores) => scores.len(),
+        }
+    }
+
+    /// An integer that is smaller for a more positive score; `None` unless the score is finite.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub(super) fn key(&self, sample: usize) -> Option<u64> {
+        let score = match self.0 {
+            Scores::F32(scores) => f64::from(*scores.get(sample)?),
+            Scores::F64(scores) => *scores.get(sample)?,
+            Scores::Codes(scores) => f64::from(*scores.get(sample)?),
+        };
+        score.is_finite().then(|| wide_key(score) as u64 ^ flip(self.1))
+    }
 }
 
-/// The reverse of [`key_of`].
+/// The reverse of [`Column::key`].
 pub(super) fn score_of(key: u64, direction: Direction) -> f64 {
     // `wide_key` is its own inverse.
     f64::from_bits(wide_key(f64::from_bits(key ^ flip(direction))) as u64)
@@ -36,17 +56,24 @@ pub(crate) struct Sorted<'a> {
 }
 
 impl<'a> Sorted<'a> {
-    /// Sorts each sample's key and truth into `scratch`, which has room for just that many: the
-    /// positives at its start, and the negatives at its end.
-    #[inline(always)]
-    pub(super) fn new(
-        samples: impl Iterator<Item = (Option<u64>, u8)>,
+    /// Sorts the keys of `column` into `scratch`: the positives at its start, and the negatives to end
+    /// with the last sample's element. A sample is also refused if its score in `partner` is not finite.
+    #[inline(never)]
+    pub fn new(
+        column: &Column<'_>,
+        partner: Option<&Column<'_>>,
+        truths: &[u8],
         scratch: &'a mut [u64],
-    ) -> (Self, Batch) {
+    ) -> Result<(Self, Batch)> {
+        if column.len() != truths.len() {
+            return Err(Error::Length);
+        }
+        let scratch = scratch.get_mut(..truths.len()).ok_or(Error::BufferTooShort)?;
         let (mut positives_end, mut negatives_start) = (0, scratch.len());
         let mut batch = Batch::COMPLETE;
-        for (position, sample) in samples.enumerate() {
-            let (Some(key), truth @ 0..=1) = sample else {
+        for (position, &truth) in truths.iter().enumerate() {
+            let is_usable = truth <= 1 && partner.is_none_or(|partner| partner.key(position).is_some());
+            let Some(key) = column.key(position).filter(|_| is_usable) else {
                 batch.refuse(position);
                 continue;
             };
@@ -63,7 +90,7 @@ impl<'a> Sorted<'a> {
         let positives = front.get_mut(..positives_end).unwrap_or_default();
         histogram::sort(positives);
         histogram::sort(negatives);
-        (Self { positives, negatives }, batch)
+        Ok((Self { positives, negatives }, batch))
     }
 
     pub(super) fn totals(&self) -> Classes {
@@ -87,7 +114,7 @@ impl<'a> Sorted<'a> {
 }
 
 impl<'a> Curve<'a> {
-    /// The exact curve of `f32` or `f64` scores. It lives in `scratch`, which needs one element for
+    /// The exact curve of `f32` or `f64` scores, or of `i32` codes. It lives in `scratch`, which needs one element for
     /// each score. A score that is not finite is refused, and the curve is that of the rest.
     ///
     /// ```
@@ -105,32 +132,21 @@ impl<'a> Curve<'a> {
     ///
     /// # Errors
     /// [`Error::Length`] if the lengths of `scores` and `truths` differ, or [`Error::BufferTooShort`].
-    pub fn exact<S: Copy + Into<f64>>(
+    pub fn exact<S: Score>(
         scores: &[S],
         truths: &[Truth],
         direction: Direction,
         scratch: &'a mut [u64],
     ) -> Result<(Self, Batch)> {
-        let (sorted, batch) = sort_scores(scores, codes(truths), direction, scratch)?;
-        Ok((Self::of_sorted(sorted, direction), batch))
+        let column = Column(S::any(scores), direction);
+        let (sorted, batch) = Sorted::new(&column, None, codes(truths), scratch)?;
+        Ok((
+            Self { is_for_codes: matches!(column.0, Scores::Codes(_)), ..Self::of_sorted(sorted, direction) },
+            batch,
+        ))
     }
 
     pub(crate) fn of_sorted(sorted: Sorted<'a>, direction: Direction) -> Self {
-        Self { source: Source::Exact(sorted), direction }
+        Self { source: Source::Exact(sorted), direction, is_for_codes: false }
     }
-}
-
-/// The work of [`Curve::exact`], for unchecked truths.
-pub(crate) fn sort_scores<'a, S: Copy + Into<f64>>(
-    scores: &[S],
-    truths: &[u8],
-    direction: Direction,
-    scratch: &'a mut [u64],
-) -> Result<(Sorted<'a>, Batch)> {
-    if scores.len() != truths.len() {
-        return Err(Error::Length);
-    }
-    let scratch = scratch.get_mut(..scores.len()).ok_or(Error::BufferTooShort)?;
-    let samples = scores.iter().zip(truths).map(|(&score, &truth)| (key_of(score.into(), direction), truth));
-    Ok(Sorted::new(samples, scratch))
 }

@@ -140,7 +140,7 @@ impl Curve<'_> {
             Figure::InterpolatedSensitivityAt(specificity) => self.height_at(&totals, specificity, true)?,
         };
         let scale = figure.scale();
-        if result.lower < result.upper {
+        if self.has_joined_bins() {
             result.add(ROUNDING_MARGIN, &Bounded { value: 0.0, lower: -scale, upper: scale });
         }
         for number in [&mut result.value, &mut result.lower, &mut result.upper] {

@@ -34,6 +34,8 @@ mod ranging;
 pub(crate) use curve::add_samples;
 pub(crate) use grid::GridState;
 pub(crate) use ranging::RocState;
+#[cfg(feature = "ffi")]
+pub(crate) use {exact::Column, exact::Sorted, grid::GridScore, paired::compare_columns};
 
 pub use criterion::{BestCutoff, Criterion};
 pub use curve::{Curve, CurveSize, RocPoint};

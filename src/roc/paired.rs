@@ -2,11 +2,11 @@
 
 use super::curve::Curve;
 use super::delong::AucComparison;
-use super::exact::{Sorted, key_of};
+use super::exact::{Column, Sorted};
 use super::figures::Bounded;
 use crate::kernel::codes;
 use crate::stats::{Level, two_sided_p};
-use crate::{Batch, Direction, Error, Result, Truth};
+use crate::{Batch, Direction, Error, Result, Score, Truth};
 
 /// DeLong's paired test. Each of `first` and `second` holds a score for every subject, and says which
 /// end of its scale is positive. `scratch` needs two elements for each subject. A subject with a score
@@ -15,55 +15,34 @@ use crate::{Batch, Direction, Error, Result, Truth};
 /// # Errors
 /// [`Error::Length`]; [`Error::BufferTooShort`]; [`Error::Empty`]; [`Error::Undefined`] with fewer than
 /// two subjects in a class, or if the difference has no variance, as when both scores rank alike.
-pub fn compare_paired<S: Copy + Into<f64>>(
+pub fn compare_paired<S: Score>(
     first: (&[S], Direction),
     second: (&[S], Direction),
     truths: &[Truth],
     level: Level,
     scratch: &mut [u64],
 ) -> Result<(AucComparison, Batch)> {
-    compare_paired_codes([first, second], codes(truths), level, scratch)
+    let columns = [first, second].map(|(scores, direction)| Column(S::any(scores), direction));
+    compare_columns(&columns, codes(truths), level, scratch)
 }
 
 /// The work of [`compare_paired`], for unchecked truths.
-pub(crate) fn compare_paired_codes<S: Copy + Into<f64>>(
-    columns: [(&[S], Direction); 2],
+pub(crate) fn compare_columns(
+    [first, second]: &[Column<'_>; 2],
     truths: &[u8],
     level: Level,
     scratch: &mut [u64],
 ) -> Result<(AucComparison, Batch)> {
-    if columns.iter().any(|(scores, _)| scores.len() != truths.len()) {
-        return Err(Error::Length);
-    }
-    let (first_scratch, rest) = scratch.split_at_mut_checked(truths.len()).ok_or(Error::BufferTooShort)?;
-    let second_scratch = rest.get_mut(..truths.len()).ok_or(Error::BufferTooShort)?;
-    let (first, batch) = sort_column(&columns, 0, truths, first_scratch);
-    let (second, _) = sort_column(&columns, 1, truths, second_scratch);
-    let mut pairing = Pairing { curves: [first, second], classes: Default::default() };
+    let (first_scratch, second_scratch) = scratch.split_at_mut(scratch.len() / 2);
+    let (first_curve, batch) = Sorted::new(first, Some(second), truths, first_scratch)?;
+    let (second_curve, _) = Sorted::new(second, Some(first), truths, second_scratch)?;
+    let mut pairing = Pairing { curves: [first_curve, second_curve], classes: Default::default() };
     for (subject, &truth) in truths.iter().enumerate() {
-        if let Some(keys) = keys_of(&columns, subject) {
-            pairing.add(keys, truth);
+        if let (Some(first_key), Some(second_key)) = (first.key(subject), second.key(subject)) {
+            pairing.add([first_key, second_key], truth);
         }
     }
     Ok((pairing.test(level)?, batch))
-}
-
-/// A subject's two keys, if both scores are finite.
-#[cfg_attr(target_os = "none", inline(never))]
-fn keys_of<S: Copy + Into<f64>>(columns: &[(&[S], Direction); 2], subject: usize) -> Option<[u64; 2]> {
-    let key = |(scores, direction): (&[S], _)| key_of((*scores.get(subject)?).into(), direction);
-    Some([key(columns[0])?, key(columns[1])?])
-}
-
-#[inline(never)]
-fn sort_column<'a, S: Copy + Into<f64>>(
-    columns: &[(&[S], Direction); 2],
-    column: usize,
-    truths: &[u8],
-    scratch: &'a mut [u64],
-) -> (Sorted<'a>, Batch) {
-    let key = |subject| keys_of(columns, subject)?.get(column).copied();
-    Sorted::new(truths.iter().enumerate().map(|(subject, &truth)| (key(subject), truth)), scratch)
 }
 
 /// A running mean and sum of squared deviations, by Welford's method. Equal values give exactly 0.

@@ -4,6 +4,8 @@ mod scale;
 mod state;
 
 pub use scale::GridScale;
+#[cfg(feature = "ffi")]
+pub(crate) use scale::GridScore;
 pub(crate) use state::GridState;
 
 use super::curve::{Curve, Source};
@@ -76,7 +78,11 @@ impl<S> GridAccumulator<S> {
 impl<S: AsRef<[GridBin]>> GridAccumulator<S> {
     /// The curve of the samples so far.
     pub fn curve(&self) -> Curve<'_> {
-        Curve { source: Source::Grid(&self.state, self.bins()), direction: self.state.direction() }
+        Curve {
+            source: Source::Grid(&self.state, self.bins()),
+            direction: self.state.direction(),
+            is_for_codes: self.state.is_for_codes(),
+        }
     }
 
     /// The bins inside the range, in rising order of score: each one's negatives, then its positives.

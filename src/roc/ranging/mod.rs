@@ -72,7 +72,11 @@ impl<S> RocAccumulator<S> {
 impl<S: AsRef<[RocBin]>> RocAccumulator<S> {
     /// The curve of the samples so far.
     pub fn curve(&self) -> Curve<'_> {
-        Curve { source: Source::Ranging(&self.state, self.bins()), direction: self.state.direction() }
+        Curve {
+            source: Source::Ranging(&self.state, self.bins()),
+            direction: self.state.direction(),
+            is_for_codes: false,
+        }
     }
 
     /// The occupied bins, in rising order of score.

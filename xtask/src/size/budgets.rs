@@ -34,12 +34,21 @@ pub const PARTS: &[Part] = &[
         &["generator_*", "population_*", "spectrum_*", "split*", "scaler_*", "scaling_*", "simulate_*"],
         None,
     ),
+    part("Self-ranging ROC recording", &["roc_init", "roc_record"], None),
+    part("ROC", &["roc_*", "grid_*", "curve_*"], None),
     part("Everything", &["*"], Some(96 << 10)),
 ];
 
 /// The calls that score or record one sample.
-const PER_SAMPLE: &[&str] =
-    &["cutoff_call*", "confusion_record*", "multiclass_record", "multiclass_add", "calibration_record*"];
+const PER_SAMPLE: &[&str] = &[
+    "cutoff_call*",
+    "confusion_record*",
+    "roc_record*",
+    "grid_record*",
+    "multiclass_record",
+    "multiclass_add",
+    "calibration_record*",
+];
 
 pub fn stack_budget(call: &str) -> u64 {
     if call.ends_with("self_test") {

@@ -1,0 +1,66 @@
+/* Recording one sample into each ROC accumulator. */
+#include "measure.h"
+
+enum { BINS = 256, STREAM = 200000 };
+
+static uint64_t words[DXK_ROC_WORDS(BINS)];
+static dxk_roc roc;
+static dxk_grid grid;
+
+/* As MEASURE, with `prepare` run before each call and not counted. Gives the mean and the worst. */
+#define MEASURE_PREPARED(calls, prepare, statement)                 \
+    do {                                                            \
+        mean = worst = 0;                                           \
+        for (int i = 0; i < (calls); i++) {                         \
+            prepare;                                                \
+            ticks_start();                                          \
+            USE(statement);                                         \
+            const double taken = instructions_in(ticks_stop());     \
+            mean += taken;                                          \
+            if (taken > worst) worst = taken;                       \
+        }                                                           \
+        mean /= (calls);                                            \
+    } while (0)
+
+static double mean, worst;
+static float score;
+static int32_t code;
+static dxk_truth truth;
+
+/* A probability from a good test at 30% prevalence. */
+static void draw(void) {
+    truth = random_below(10) < 3;
+    const float spread = 2 * random_bell() + (truth ? 2.0f : -2.0f);
+    score = 0.5f + 0.5f * spread / (1 + fabsf(spread));
+    code = (int32_t)(score * 4095);
+}
+
+/* Scores near 1 have the dearest positions. They fall, so that every bin has to move. */
+static void draw_worst(int i) { score = 1.0f - (float)(i + 1) * (i < BINS ? 0x1p-12f : 0x1p-10f); }
+
+static void start_roc(void) { CHECK_OK(dxk_roc_init(&roc, 0, DXK_DIRECTION_HIGHER_IS_POSITIVE, BINS, words, DXK_LEN(words))); }
+
+int main(void) {
+    calibrate();
+    CHECK_OK(dxk_grid_init(&grid, 0, DXK_DIRECTION_HIGHER_IS_POSITIVE, 0, 1, BINS, words, DXK_LEN(words)));
+    MEASURE_PREPARED(1000, draw(), dxk_grid_record(&grid, score, truth));
+    printf("record-grid dxkit %.1f\n", mean);
+
+    CHECK_OK(dxk_grid_init_code(&grid, 0, DXK_DIRECTION_HIGHER_IS_POSITIVE, 0, 4095, BINS, words, DXK_LEN(words)));
+    MEASURE_PREPARED(1000, draw(), dxk_grid_record_code(&grid, code, truth));
+    printf("record-grid-code dxkit %.1f\n", mean);
+
+    start_roc();
+    MEASURE_PREPARED(STREAM, draw(), dxk_roc_record(&roc, score, truth));
+    printf("record-roc dxkit %.1f\n", mean);
+    const double worst_in_stream = worst;
+
+    start_roc();
+    MEASURE_PREPARED(1000, draw(), dxk_roc_record(&roc, score, truth));
+    printf("record-roc-first-1000 dxkit %.1f\n", mean);
+
+    start_roc();
+    MEASURE_PREPARED(2 * BINS, draw_worst(i), dxk_roc_record(&roc, score, truth));
+    printf("record-roc-worst dxkit %.1f\n", fmax(worst, worst_in_stream));
+    return 0;
+}

@@ -1,0 +1,88 @@
+//! What `dxk_roc` and `dxk_grid` really hold.
+
+use crate::ffi::boundary::*;
+use crate::roc::{GridAccumulator, GridBin, RocAccumulator, RocBin};
+use crate::{Error, Result};
+use core::slice;
+
+/// The caller's storage as bins of type `B`, which is made of whole words and takes any bits. It is
+/// reached only while it is borrowed, or through a [`Handle`] that is initialised.
+pub(super) struct Bins<B> {
+    start: *mut B,
+    len: usize,
+}
+
+impl<B> Bins<B> {
+    #[inline(always)]
+    pub fn new(storage: &mut [u64], len: usize) -> Result<Self> {
+        const { assert!(align_of::<B>() == align_of::<u64>()) };
+        let fits = len <= size_of_val(storage) / size_of::<B>();
+        if fits { Ok(Self { start: storage.as_mut_ptr().cast(), len }) } else { Err(Error::BufferTooShort) }
+    }
+}
+
+impl<B> AsRef<[B]> for Bins<B> {
+    #[inline(always)]
+    fn as_ref(&self) -> &[B] {
+        // SAFETY: `new` took these bins from a checked buffer, which the caller keeps alive.
+        unsafe { slice::from_raw_parts(self.start, self.len) }
+    }
+}
+
+impl<B> AsMut<[B]> for Bins<B> {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut [B] {
+        // SAFETY: as above; a handle is lent mutably only if nothing else in the call overlaps its bins.
+        unsafe { slice::from_raw_parts_mut(self.start, self.len) }
+    }
+}
+
+/// An accumulator that says whether it was initialised. A `LAYOUT` is a pattern that Thumb-2 compares
+/// in one instruction, and that no `memset` writes.
+#[repr(C)]
+pub(super) struct Handle<T, const LAYOUT: u32> {
+    layout: u32,
+    inner: T,
+}
+
+pub(super) type RocHandle = Handle<RocAccumulator<Bins<RocBin>>, 0xD300_D300>;
+pub(super) type GridHandle = Handle<GridAccumulator<Bins<GridBin>>, 0xD500_D500>;
+
+impl<T, const LAYOUT: u32> Handle<T, LAYOUT> {
+    #[inline(always)]
+    pub fn new(inner: T) -> Self {
+        Self { layout: LAYOUT, inner }
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> Result<&T> {
+        if self.layout == LAYOUT { Ok(&self.inner) } else { Err(Error::InvalidObject) }
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self) -> Result<&mut T> {
+        if self.layout == LAYOUT { Ok(&mut self.inner) } else { Err(Error::InvalidObject) }
+    }
+}
+
+/// A handle in a call that has no other pointer. Its storage was checked against it at `init`, so
+/// there is nothing left for that storage to overlap.
+#[repr(transparent)]
+pub(super) struct Trusted<H>(pub H);
+
+plain_inputs!(Trusted<RocHandle>, Trusted<GridHandle>);
+
+macro_rules! handles {
+    ($($handle:ty),+) => {$(
+        // SAFETY: a handle holds numbers and one raw pointer, whose bins `storage` lists.
+        unsafe impl Input for $handle {
+            type Storage = Region;
+
+            #[inline(never)]
+            fn storage(&self, access: Access) -> Region {
+                self.get().map_or(Regions::NONE, |it| Region::new(it.storage.start, it.storage.len, access))
+            }
+        }
+    )+};
+}
+handles!(RocHandle, GridHandle);

@@ -1,0 +1,10 @@
+//! ROC curves from all three sources.
+
+mod accumulators;
+mod bounds;
+mod cases;
+mod reference;
+mod samples;
+mod snapshots;
+#[path = "../support/mod.rs"]
+mod support;
