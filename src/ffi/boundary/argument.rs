@@ -83,6 +83,21 @@ pub trait Argument: Copy {
     /// # Safety
     /// The pointer contract; the regions passed their check; the result does not outlive the call.
     unsafe fn lend(self) -> Self::Lent;
+
+    /// Writes the regions at `place`, and returns their end. Each kind of argument has one copy of
+    /// this, so a call spends only a few bytes on each of its pointers.
+    ///
+    /// # Safety
+    /// The pointer contract, and `place` has room for the regions.
+    #[inline(never)]
+    unsafe fn list(place: *mut Region, argument: Self) -> *mut Region {
+        let place = place.cast::<Self::Regions>();
+        // SAFETY: the caller's duties.
+        unsafe {
+            place.write(argument.regions());
+            place.add(1).cast()
+        }
+    }
 }
 
 /// A place for one value, which may be uninitialised.
@@ -259,6 +274,11 @@ impl Argument for () {
 
     #[inline(always)]
     unsafe fn lend(self) {}
+
+    #[inline(always)]
+    unsafe fn list(place: *mut Region, (): Self) -> *mut Region {
+        place
+    }
 }
 
 macro_rules! tuples {
@@ -282,6 +302,12 @@ macro_rules! tuples {
                 let ($first, $($rest),*) = self;
                 // SAFETY: as above.
                 unsafe { ($first.lend(), $($rest.lend()),*) }
+            }
+
+            #[inline(always)]
+            unsafe fn list(place: *mut Region, ($first, $($rest),*): Self) -> *mut Region {
+                // SAFETY: as above, and the members' regions lie end to end.
+                unsafe { Argument::list(Argument::list(place, $first), ($($rest,)*)) }
             }
         }
         tuples!($($rest)*);

@@ -13,6 +13,7 @@ pub use region::{Access, Both, Region, Regions};
 
 use super::status::{OK, dxk_status};
 use crate::{Batch, Error, Result};
+use core::mem::MaybeUninit;
 
 /// Runs `body` if the arguments are sound. On any failure but `Partial`, outputs become invalid.
 ///
@@ -22,9 +23,10 @@ use crate::{Batch, Error, Result};
 pub unsafe fn call<A: Argument>(arguments: A, body: impl FnOnce(A::Lent) -> Result<()>) -> dxk_status {
     // SAFETY: the pointer contract; the arguments are lent only after their regions passed the check.
     unsafe {
-        let regions = arguments.regions();
-        let result = region::examine(regions.as_slice(), false).and_then(|()| body(arguments.lend()));
-        finish(regions.as_slice(), result)
+        let mut regions = MaybeUninit::<A::Regions>::uninit();
+        A::list(regions.as_mut_ptr().cast(), arguments);
+        let regions = regions.assume_init_ref().as_slice();
+        finish(region::examine(regions, false).and_then(|()| body(arguments.lend())), regions)
     }
 }
 
@@ -128,7 +130,7 @@ unsafe fn fail<A: Argument>(arguments: A, error: Error) -> dxk_status {
 }
 
 #[inline(never)]
-unsafe fn finish(regions: &[Region], result: Result<()>) -> dxk_status {
+unsafe fn finish(result: Result<()>, regions: &[Region]) -> dxk_status {
     let Err(error) = result else { return OK };
     // SAFETY: the pointer contract, and the body's references have ended.
     _ = unsafe { region::examine(regions, error != Error::Partial) };
