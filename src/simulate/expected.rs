@@ -68,33 +68,29 @@ impl Expected {
         odds_ratio: Estimate::UNDEFINED,
     };
 
+    /// In place, since a copy would take a quarter of a call's stack.
     #[inline(never)]
-    pub(super) fn new([negatives, positives]: &[TrueClass; 2], direction: Direction) -> Self {
+    pub(super) fn set(&mut self, [negatives, positives]: &[TrueClass; 2], direction: Direction) {
         let flagged = usize::from(direction == Direction::HigherIsPositive);
         let (sensitivity, miss_rate) = (positives.sides[flagged], positives.sides[1 - flagged]);
         let (alarm_rate, specificity) = (negatives.sides[flagged], negatives.sides[1 - flagged]);
         let (tp, fn_) = (positives.share * sensitivity, positives.share * miss_rate);
         let (fp, tn) = (negatives.share * alarm_rate, negatives.share * specificity);
-        Self {
-            prevalence: positives.share,
-            true_positives: tp,
-            false_positives: fp,
-            false_negatives: fn_,
-            true_negatives: tn,
-            accuracy: (tp + tn) / ((tp + tn) + (fp + fn_)),
-            sensitivity,
-            specificity,
-            auc: if flagged == 1 { positives.wins } else { negatives.wins },
-            ppv: ratio(tp, tp + fp),
-            npv: ratio(tn, tn + fn_),
-            lr_positive: ratio(sensitivity, alarm_rate),
-            lr_negative: ratio(miss_rate, specificity),
-            odds_ratio: ratio(sensitivity * specificity, alarm_rate * miss_rate),
-        }
+        self.prevalence = positives.share;
+        (self.true_positives, self.false_positives) = (tp, fp);
+        (self.false_negatives, self.true_negatives) = (fn_, tn);
+        self.accuracy = (tp + tn) / ((tp + tn) + (fp + fn_));
+        (self.sensitivity, self.specificity) = (sensitivity, specificity);
+        self.auc = if flagged == 1 { positives.wins } else { negatives.wins };
+        set_ratio(&mut self.ppv, tp, tp + fp);
+        set_ratio(&mut self.npv, tn, tn + fn_);
+        set_ratio(&mut self.lr_positive, sensitivity, alarm_rate);
+        set_ratio(&mut self.lr_negative, miss_rate, specificity);
+        set_ratio(&mut self.odds_ratio, sensitivity * specificity, alarm_rate * miss_rate);
     }
 }
 
 #[inline(never)]
-fn ratio(numerator: f64, denominator: f64) -> Estimate {
-    Estimate::point(numerator / denominator)
+fn set_ratio(figure: &mut Estimate, numerator: f64, denominator: f64) {
+    *figure = Estimate::point(numerator / denominator);
 }

@@ -30,6 +30,7 @@ impl Population {
     }
 
     /// The negatives, then the positives.
+    #[inline(never)]
     pub(super) fn classes(&self, threshold: f64) -> [TrueClass; 2] {
         let prevalence = self.prevalence.abs();
         [

@@ -16,6 +16,13 @@ use libm::{exp, sqrt};
 /// The limit's furthest distance from the mean, in deviations: a prevalence of 3e-89.
 const FURTHEST_LIMIT: f64 = 20.0;
 
+const NODES: u32 = 449;
+const STEP: f64 = 1.0 / 64.0;
+/// exp(STEP).
+const STEP_FACTOR: f64 = 1.015_747_708_586_685_7;
+/// exp(-224 STEP), which centres the nodes.
+const FIRST_NODE: f64 = 0.030_197_383_422_318_5;
+
 /// The spectrum effect. A subject has the condition if a true value is above a limit, and the test
 /// measures that value with noise. As the mean moves, so does the mix of borderline and clear
 /// cases, and with it sensitivity, specificity and the likelihood ratios.
@@ -51,28 +58,29 @@ impl Spectrum {
         let actual = noise / (1.0 + measured_sd);
         let (lost, gained) = (density.integral(0.0, actual), density.integral(actual, 1.0));
 
+        let swapped = swapped_pairs(limit.abs(), noise);
         // The negatives are the mirror image of the positives.
-        let [(negatives, [cleared, alarms]), (positives, [found, missed])] =
-            [-1.0, 1.0].map(|side| above_limit(side * limit, side * threshold, gained, lost));
-        let swapped = swapped_pairs(limit.abs(), noise) / (negatives * positives);
-        [
-            TrueClass { share: negatives, sides: [cleared, alarms], wins: swapped },
-            TrueClass { share: positives, sides: [missed, found], wins: 1.0 - swapped },
-        ]
+        let mut classes =
+            [above_limit(-limit, -threshold, gained, lost), above_limit(limit, threshold, gained, lost)];
+        let [negatives, positives] = &mut classes;
+        negatives.sides.reverse();
+        negatives.wins = swapped / (negatives.share * positives.share);
+        positives.wins = 1.0 - negatives.wins;
+        classes
     }
 }
 
-/// The share above `limit`, and the chances that one of them is measured above `threshold`, and below.
+/// The subjects above `limit`, with their wins left open.
 #[inline(never)]
-fn above_limit(limit: f64, threshold: f64, gained: f64, lost: f64) -> (f64, [f64; 2]) {
+fn above_limit(limit: f64, threshold: f64, gained: f64, lost: f64) -> TrueClass {
     let share = normal_tail(limit);
     let above = share * normal_tail(threshold) + gained;
     let below = lost + if limit < threshold { normal_between(limit, threshold) } else { 0.0 };
-    (share, [above / (above + below), below / (above + below)])
+    TrueClass { share, sides: [below / (above + below), above / (above + below)], wins: 0.0 }
 }
 
 /// P(lower < Z < upper), from the side on which the tails are small.
-#[inline(never)]
+#[inline(always)]
 fn normal_between(lower: f64, upper: f64) -> f64 {
     let (near, far) = if lower + upper > 0.0 { (lower, upper) } else { (-upper, -lower) };
     (normal_tail(near) - normal_tail(far)).abs()
@@ -109,22 +117,26 @@ impl Integrand {
         }
     }
 
-    /// Takahasi and Mori's tanh-sinh rule, on 449 fixed points that crowd towards both ends.
+    /// Takahasi and Mori's tanh-sinh rule, on fixed nodes that crowd towards both ends.
     #[inline(never)]
     fn integral(&self, from: f64, to: f64) -> f64 {
-        const STEP: f64 = 1.0 / 64.0;
-        const STEP_FACTOR: f64 = 1.015_747_708_586_685_7; // exp(STEP)
-        const FIRST: f64 = 0.030_197_383_422_318_5; // exp(-224 STEP)
-        let (mut sum, mut rising) = (0.0, FIRST);
-        for _ in 0..449 {
-            let falling = 1.0 / rising;
-            let share = sigmoid(1.25 * (rising - falling));
-            let point = from + (to - from) * share;
+        let (mut sum, mut rising) = (0.0, FIRST_NODE);
+        for _ in 0..NODES {
+            let [point, weight] = next_node(&mut rising, from, to);
             if point > from {
-                sum += self.at(point) * share * (1.0 - share) * (rising + falling);
+                sum += self.at(point) * weight;
             }
-            rising *= STEP_FACTOR;
         }
-        sum * (1.25 * STEP) * (to - from)
+        sum
     }
+}
+
+/// The point and weight of the node at ln `rising`, which then moves on a step.
+#[inline(never)]
+fn next_node(rising: &mut f64, from: f64, to: f64) -> [f64; 2] {
+    let (up, down) = (*rising, 1.0 / *rising);
+    let share = sigmoid(1.25 * (up - down));
+    let reach = (to - from) * share;
+    *rising *= STEP_FACTOR;
+    [from + reach, reach * (1.0 - share) * (up + down) * (1.25 * STEP)]
 }

@@ -40,7 +40,8 @@ pub trait Simulation: Copy + Into<AnyPopulation> {
     /// [`Error::NotFinite`], [`Error::InvalidArgument`] or [`Error::InvalidProbability`] for a field
     /// outside its stated range; [`Error::NotFinite`] if `threshold` is NaN.
     fn expected(&self, rule: Rule, threshold: f64) -> Result<Expected> {
-        (*self).into().expected(rule, threshold)
+        let mut expected = Expected::UNDEFINED;
+        (*self).into().expect(rule, threshold, &mut expected).map(|()| expected)
     }
 
     /// A sample of `size` subjects, drawn one at a time.
@@ -115,8 +116,8 @@ impl AnyPopulation {
         }
     }
 
-    fn at(mut self, point: f64) -> Self {
-        match &mut self {
+    fn move_to(&mut self, point: f64) -> &Self {
+        match self {
             Self::Population(population) => population.prevalence = point,
             Self::Spectrum(spectrum) => spectrum.values.mean = point,
         }
@@ -124,14 +125,15 @@ impl AnyPopulation {
     }
 
     #[inline(never)]
-    pub(crate) fn expected(&self, rule: Rule, threshold: f64) -> Result<Expected> {
+    pub(crate) fn expect(&self, rule: Rule, threshold: f64, expected: &mut Expected) -> Result<()> {
         self.check()?;
         let classes = match self {
             _ if threshold.is_nan() => return Err(Error::NotFinite),
             Self::Population(population) => population.classes(threshold),
             Self::Spectrum(spectrum) => spectrum.classes(threshold),
         };
-        Ok(Expected::new(&classes, rule.direction()))
+        expected.set(&classes, rule.direction());
+        Ok(())
     }
 
     #[inline(never)]
@@ -149,22 +151,34 @@ impl AnyPopulation {
     }
 
     fn study<R: Rng + ?Sized>(
-        self,
+        &self,
         generator: &mut R,
         rule: Rule,
         threshold: f64,
         size: u64,
         Study { table, expected }: &mut Study,
     ) -> Result<()> {
+        self.expect(rule, threshold, expected)?;
+        self.test(generator, rule, threshold, size, table)
+    }
+
+    #[inline(never)]
+    fn test<R: Rng + ?Sized>(
+        &self,
+        generator: &mut R,
+        rule: Rule,
+        threshold: f64,
+        size: u64,
+        table: &mut Confusion,
+    ) -> Result<()> {
         let cutoff = Cutoff::new(rule, threshold)?;
-        (*table, *expected) = (Confusion::new(0), self.expected(rule, threshold)?);
+        *table = Confusion::new(0);
         self.subjects(generator, size)?
             .try_for_each(|subject| table.record_score(&cutoff, subject.score, subject.truth))
     }
 
-    #[inline(never)]
     pub(crate) fn sweep<R: Rng + ?Sized>(
-        self,
+        &mut self,
         generator: &mut R,
         rule: Rule,
         threshold: f64,
@@ -173,9 +187,11 @@ impl AnyPopulation {
         studies: &mut [Study],
     ) -> Result<()> {
         let studies = studies.get_mut(..points.len()).ok_or(Error::BufferTooShort)?;
-        points.iter().try_for_each(|&point| self.at(point).check())?;
+        points.iter().try_for_each(|&point| self.move_to(point).check())?;
         let mut pairs = points.iter().zip(studies);
-        pairs.try_for_each(|(&point, study)| self.at(point).study(generator, rule, threshold, size, study))
+        pairs.try_for_each(|(&point, study)| {
+            self.move_to(point).study(generator, rule, threshold, size, study)
+        })
     }
 }
 

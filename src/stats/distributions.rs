@@ -91,8 +91,7 @@ pub(crate) fn beta_tail(a: f64, b: f64, x: f64, lower: bool) -> Result<f64> {
 
 #[inline(never)]
 pub(crate) fn beta_inverse(a: f64, b: f64, p: f64, lower: bool) -> Result<f64> {
-    let place = Beta::new(check_shape(a)?, check_shape(b)?).quantile(check_probability(p)?, lower)?;
-    Ok(if place.y < 0.5 { 1.0 - place.y } else { place.x })
+    Beta::quantile(check_shape(a)?, check_shape(b)?, check_probability(p)?, lower).map(|[x, _]| x)
 }
 
 #[inline(never)]
@@ -112,6 +111,6 @@ pub(crate) fn chi_square_tail(df: f64, x: f64, lower: bool) -> Result<f64> {
 
 #[inline(never)]
 pub(crate) fn chi_square_inverse(df: f64, p: f64, lower: bool) -> Result<f64> {
-    let place = Beta::new(check_shape(0.5 * df)?, LIMIT_SHAPE).quantile(check_probability(p)?, lower)?;
-    Ok(if place.y == 0.0 { f64::INFINITY } else { df * place.relative[0] })
+    let [x, relative] = Beta::quantile(check_shape(0.5 * df)?, LIMIT_SHAPE, check_probability(p)?, lower)?;
+    Ok(if x == 1.0 { f64::INFINITY } else { df * relative })
 }

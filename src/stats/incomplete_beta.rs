@@ -6,6 +6,9 @@
 //! Temme's uniform expansion takes over. The work is therefore bounded whatever the shapes.
 //!
 //! For shapes from 0.01 to 1e30, either tail is within 1e-11, relative, until it underflows.
+//!
+//! Every interval's stack passes through here, and each level of calls in software doubles takes about
+//! 100 bytes. So the helpers are called one after another, and not one from another.
 
 use super::normal::{LN_SQRT_TAU, normal_density, normal_tail, probit};
 use crate::{Error, Result};
@@ -16,7 +19,7 @@ const LARGE_SHAPE: f64 = 500.0;
 /// ...and the deviance is below this, which is four standard deviations.
 const CENTRAL_DEVIANCE: f64 = 8.0;
 /// There each term is at most 4 / sqrt(4 pi 500), a twentieth, of the one before.
-const EXPANSION_TERMS: usize = 12;
+const EXPANSION_TERMS: usize = 9;
 const FRACTION_LIMIT: u32 = 200;
 const NEWTON_LIMIT: u32 = 40;
 
@@ -57,11 +60,6 @@ impl Beta {
         Self { a, b, log_peak: 0.5 * log(a * b / (a + b)) - LN_SQRT_TAU + stirling }
     }
 
-    /// The distribution of 1 - X.
-    pub fn mirrored(&self) -> Self {
-        Self { a: self.b, b: self.a, ..*self }
-    }
-
     #[inline(never)]
     pub fn place(&self, x: f64) -> Place {
         let Self { a, b, .. } = *self;
@@ -99,50 +97,32 @@ impl Beta {
         Ok(if tail.is_lower == lower { direct } else { 1.0 - direct })
     }
 
-    /// The place with `p` below it if `lower`, else above it.
-    #[inline(never)]
-    pub fn quantile(&self, p: f64, lower: bool) -> Result<Place> {
-        let (p, lower) = if p > 0.5 { (1.0 - p, !lower) } else { (p, lower) };
-        let beta = if lower { *self } else { self.mirrored() };
-        let place = beta.place_at_odds(beta.lower_odds(p)?);
-        Ok(if lower { place } else { place.mirrored() })
-    }
-
+    /// The x with `p` below it if `lower`, else above it; then that x over the mean.
+    ///
     /// Halley's method for ln I = ln p, in the log odds. There ln I is concave, so Newton's step,
     /// which is taken far from the root, converges from any start.
-    fn lower_odds(&self, p: f64) -> Result<f64> {
-        if p == 0.0 {
-            return Ok(0.0);
-        }
-        let (z, log_p) = (-probit(p), log(p));
-        let spread = sqrt(1.0 / self.a + 1.0 / self.b);
-        let mut scale = 1.0 / (1.0 + z * spread + z * z / (2.0 * self.b));
+    #[inline(never)]
+    pub fn quantile(a: f64, b: f64, p: f64, lower: bool) -> Result<[f64; 2]> {
+        // The smaller tail is solved for, as the lower tail of X or of 1 - X.
+        let (p, lower) = if p > 0.5 { (1.0 - p, !lower) } else { (p, lower) };
+        let beta = if lower { Self::new(a, b) } else { Self::new(b, a) };
+        let (mut scale, mut is_solved) = (beta.first_guess(p), p == 0.0);
         for _ in 0..NEWTON_LIMIT {
-            let place = self.place_at_odds(scale);
-            let tail = self.tail(&place)?;
-            let mut log_tail = tail.log_factor + log(tail.ratio);
-            let mut slope = 1.0 / tail.ratio;
-            if !tail.is_lower {
-                log_tail = log(1.0 - exp(log_tail));
-                slope = exp(tail.log_factor - log_tail);
+            let place = beta.place_at_odds(scale);
+            if is_solved {
+                let (x, y) = if lower { (place.x, place.y) } else { (place.y, place.x) };
+                return Ok([if y < 0.5 { 1.0 - y } else { x }, place.relative[usize::from(!lower)]]);
             }
-            let miss = log_p - log_tail;
-            let bend = 0.5 * miss * (place.shortfall / slope - 1.0);
-            let step = miss / slope / if bend.abs() < 0.5 { 1.0 + bend } else { 1.0 };
-            let next = scale * exp(step);
-            // The error left is about the cube of the miss, or else the odds have no more digits.
-            if miss.abs() < 1e-6 || step.abs() < 1e-15 {
-                return Ok(next);
-            }
-            if next >= f64::MIN_POSITIVE {
-                scale = next;
-            } else if scale > f64::MIN_POSITIVE {
-                scale = f64::MIN_POSITIVE;
-            } else {
-                return Ok(next);
-            }
+            is_solved = beta.tail(&place)?.improve(&mut scale, place.shortfall, p);
         }
         Err(Error::IterationLimit)
+    }
+
+    /// Roughly the odds, over the mean's, that have `p` below them.
+    #[inline(never)]
+    fn first_guess(&self, p: f64) -> f64 {
+        let z = -probit(p);
+        1.0 / (1.0 + z * sqrt(1.0 / self.a + 1.0 / self.b) + z * z / (2.0 * self.b))
     }
 
     /// How far ln(x^a y^b) is below its peak.
@@ -152,7 +132,7 @@ impl Beta {
             + deviance_part(self.b, place.shortfall, place.relative[1])
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn tail(&self, place: &Place) -> Result<DirectTail> {
         let deviance = self.deviance(place);
         let is_central = self.a >= LARGE_SHAPE && self.b >= LARGE_SHAPE && deviance < CENTRAL_DEVIANCE;
@@ -163,16 +143,38 @@ impl Beta {
         } else {
             (self.b, self.a, place.y, -place.shortfall)
         };
-        let ratio =
-            if is_central { expansion(a, b, sqrt(2.0 * deviance)) } else { fraction(a, b, x, shortfall)? };
+        let ratio = if is_central {
+            let (depth, spread) = (sqrt(2.0 * deviance), sqrt((a + b) / (a * b)));
+            let [tail_weight, rest] = expansion(a + b, (a - b) / (a + b) * spread, depth);
+            spread * (tail_weight * normal_tail(depth) / normal_density(depth) + rest)
+        } else {
+            fraction(a, b, x, shortfall)?
+        };
         Ok(DirectTail { is_lower, ratio, log_factor: self.log_peak - deviance })
     }
 }
 
-impl Place {
-    fn mirrored(&self) -> Self {
-        let [x, y] = self.relative;
-        Self { x: self.y, y: self.x, relative: [y, x], shortfall: -self.shortfall }
+impl DirectTail {
+    /// Steps `scale`, the odds that this tail is for, towards a lower tail of `p`. True once it is there.
+    #[inline(never)]
+    fn improve(&self, scale: &mut f64, shortfall: f64, p: f64) -> bool {
+        let mut log_tail = self.log_factor + log(self.ratio);
+        let mut slope = 1.0 / self.ratio;
+        if !self.is_lower {
+            log_tail = log(1.0 - exp(log_tail));
+            slope = exp(self.log_factor - log_tail);
+        }
+        let miss = log(p) - log_tail;
+        let bend = 0.5 * miss * (shortfall / slope - 1.0);
+        let step = miss / slope / if bend.abs() < 0.5 { 1.0 + bend } else { 1.0 };
+        let (last, next) = (*scale, *scale * exp(step));
+        // The error left is about the cube of the miss, or else the odds have no more digits.
+        let is_close = miss.abs() < 1e-6 || step.abs() < 1e-15;
+        // A root that underflows is taken in one step from the smallest normal number.
+        let underflows = next < f64::MIN_POSITIVE;
+        let is_solved = is_close || (underflows && last <= f64::MIN_POSITIVE);
+        *scale = if underflows && !is_solved { f64::MIN_POSITIVE } else { next };
+        is_solved
     }
 }
 
@@ -251,38 +253,35 @@ fn fraction(a: f64, b: f64, x: f64, shortfall: f64) -> Result<f64> {
     Err(Error::IterationLimit)
 }
 
-/// The lower tail's ratio by Temme's expansion, `depth` normal deviates below the mean.
+/// Temme's expansion of the lower tail's ratio over sqrt(n / (a b)), `depth` normal deviates below the
+/// mean. Returns the weight in it of the normal tail over the normal density, and the rest.
 ///
 /// Let w^2 / 2 be the deviance, and u the distance below the mean in units of sqrt(a b / n^3), with
 /// n = a + b. The tail is then an integral of the normal density times w / u, and
 /// u u' = w (1 + skew u - u^2 / n) gives the power series of u / w, and so of its reciprocal.
 #[inline(never)]
-fn expansion(a: f64, b: f64, depth: f64) -> f64 {
-    let n = a + b;
-    let spread = sqrt(n / (a * b));
-    let skew = (a - b) / n * spread;
-    // The series of u / w and w / u, without their leading 1.
-    let (mut series, mut reciprocal) = ([0.0; EXPANSION_TERMS], [0.0; EXPANSION_TERMS]);
-    // The last two coefficients of (u / w)^2, and of the normal tail's moments over its density.
-    let mut squares = [0.0, 1.0];
-    let mut moments = [normal_tail(depth) / normal_density(depth), 1.0];
-    let (mut sum, mut coefficient, mut power, mut order) = (moments[0], 1.0, 1.0, 0.0);
+fn expansion(n: f64, skew: f64, depth: f64) -> [f64; 2] {
+    // The series of u / w and w / u side by side, without their leading 1.
+    let mut series = [[0.0; 2]; EXPANSION_TERMS];
+    // The last two coefficients of (u / w)^2, and the last of u / w.
+    let (mut squares, mut coefficient) = ([0.0, 1.0], 1.0);
     for known in 0..EXPANSION_TERMS {
-        order += 1.0;
-        let square = 2.0 * (skew * coefficient - squares[0] / n) / (order + 2.0);
-        coefficient = 0.5 * (square - convolution(&series, &series, known));
-        let inverse = -coefficient - convolution(&series, &reciprocal, known);
-        (series[known], reciprocal[known]) = (coefficient, inverse);
-        sum += inverse * moments[1];
-        power *= depth;
+        let square = 2.0 * (skew * coefficient - squares[0] / n) / f64::from(known as u32 + 3);
+        let (mut twice, mut mixed) = (square, 0.0);
+        for ([left, _], [right, inverse]) in series.iter().zip(series.iter().take(known).rev()) {
+            twice -= left * right;
+            mixed -= left * inverse;
+        }
+        coefficient = 0.5 * twice;
+        series[known] = [coefficient, mixed - coefficient];
         squares = [squares[1], square];
-        moments = [moments[1], power + order * moments[0]];
     }
-    spread * sum
-}
-
-/// The sum of `left[i] * right[count - 1 - i]`.
-#[inline(never)]
-fn convolution(left: &[f64], right: &[f64], count: usize) -> f64 {
-    left.iter().zip(right.iter().take(count).rev()).fold(0.0, |sum, (left, right)| sum + left * right)
+    // By parts, a term in w^k integrates to depth^(k - 1), and passes k - 1 times itself to w^(k - 2).
+    let (mut rest, mut passed) = (0.0, [0.0; 2]);
+    for (power, [_, inverse]) in series.iter().enumerate().rev() {
+        let term = inverse + passed[0];
+        rest = rest * depth + term;
+        passed = [passed[1], term * f64::from(power as u32)];
+    }
+    [1.0 + passed[0], rest]
 }

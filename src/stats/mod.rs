@@ -33,6 +33,7 @@ pub(crate) fn check_probability(p: f64) -> Result<f64> {
 }
 
 /// Refuses NaN alone: a statistic that is x/0 is infinite, and still has a tail.
+#[inline(never)]
 fn check_number(x: f64) -> Result<f64> {
     if x.is_nan() { Err(Error::NotFinite) } else { Ok(x) }
 }

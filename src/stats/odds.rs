@@ -37,13 +37,15 @@ pub fn inverse_logit(x: f64) -> Result<f64> {
 }
 
 /// [`logit`], unchecked.
+#[inline(never)]
 pub(crate) fn log_odds(p: f64) -> f64 {
     // Near 1/2 the odds round to 1, while 2p - 1 is exact.
     if p < 0.25 { libm::log(p / (1.0 - p)) } else { libm::log1p((2.0 * p - 1.0) / (1.0 - p)) }
 }
 
 /// [`inverse_logit`], unchecked.
-#[inline]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(not(target_os = "none"), inline)]
 pub(crate) fn sigmoid(x: f64) -> f64 {
     let smaller_odds = libm::exp(-x.abs());
     (if x < 0.0 { smaller_odds } else { 1.0 }) / (1.0 + smaller_odds)

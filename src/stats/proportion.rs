@@ -1,7 +1,7 @@
 //! A binomial proportion: its estimate, intervals, likelihood and exact test.
 
 use super::incomplete_beta::Beta;
-use super::{Estimate, Level, Method, beta_cdf, beta_inverse_sf, beta_quantile, check_probability};
+use super::{Estimate, Level, Method, beta_cdf, check_probability};
 use crate::choice::choice;
 use crate::{Error, Result};
 
@@ -68,11 +68,13 @@ impl Proportion {
         if interval == Interval::Wilson {
             return self.wilson(level);
         }
-        let Self { successes, failures } = *self;
-        let lower =
-            if successes > 0.0 { beta_quantile(successes, failures + 1.0, level.tail())? } else { 0.0 };
-        let upper =
-            if failures > 0.0 { beta_inverse_sf(successes + 1.0, failures, level.tail())? } else { 1.0 };
+        let (mut lower, mut upper) = (0.0, 1.0);
+        if self.successes > 0.0 {
+            [lower, _] = Beta::quantile(self.successes, self.failures + 1.0, level.tail(), true)?;
+        }
+        if self.failures > 0.0 {
+            [upper, _] = Beta::quantile(self.successes + 1.0, self.failures, level.tail(), false)?;
+        }
         self.between(lower, upper, Method::ClopperPearson)
     }
 

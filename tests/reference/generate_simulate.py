@@ -37,7 +37,7 @@ def population_row() -> list[float]:
     negatives, positives = norm(means[0], sds[0]), norm(means[1], sds[1])
     above = [prevalence * positives.sf(threshold), (1 - prevalence) * negatives.sf(threshold)]
     below = [prevalence * positives.cdf(threshold), (1 - prevalence) * negatives.cdf(threshold)]
-    gap = norm(means[1] - means[0], np.hypot(*sds))
+    gap = norm(means[1] - means[0], np.hypot(sds[0], sds[1]))
     return [means[0], sds[0], means[1], sds[1], prevalence, threshold, *above, *below, gap.sf(0), gap.cdf(0)]
 
 

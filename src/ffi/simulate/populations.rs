@@ -25,11 +25,7 @@ pub unsafe extern "C" fn dxk_population_expected(
     out: *mut Expected,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe {
-        compute(read(population), out, |&population| {
-            AnyPopulation::from(population).expected(rule.try_into()?, threshold)
-        })
-    }
+    unsafe { expected(population, rule, threshold, out) }
 }
 
 /// Draws a sample of `count` subjects, with a score and a truth for each. After a failure the scores are
@@ -69,7 +65,7 @@ pub unsafe extern "C" fn dxk_population_sweep(
     // SAFETY: the pointer contract.
     unsafe {
         call(arguments, |(&population, generator, prevalences, studies)| {
-            sweep(population.into(), generator, rule, threshold, size, prevalences, studies)
+            sweep(&mut population.into(), generator, rule, threshold, size, prevalences, studies)
         })
     }
 }
@@ -83,11 +79,7 @@ pub unsafe extern "C" fn dxk_spectrum_expected(
     out: *mut Expected,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe {
-        compute(read(spectrum), out, |&spectrum| {
-            AnyPopulation::from(spectrum).expected(rule.try_into()?, threshold)
-        })
-    }
+    unsafe { expected(spectrum, rule, threshold, out) }
 }
 
 /// As dxk_population_draw, for the spectrum effect.
@@ -121,14 +113,29 @@ pub unsafe extern "C" fn dxk_spectrum_sweep(
     // SAFETY: the pointer contract.
     unsafe {
         call(arguments, |(&spectrum, generator, means, studies)| {
-            sweep(spectrum.into(), generator, rule, threshold, size, means, studies)
+            sweep(&mut spectrum.into(), generator, rule, threshold, size, means, studies)
+        })
+    }
+}
+
+#[inline(always)]
+unsafe fn expected<P: Input + Copy + Into<AnyPopulation>>(
+    source: *const P,
+    rule: dxk_rule,
+    threshold: f64,
+    out: *mut Expected,
+) -> dxk_status {
+    // SAFETY: the pointer contract. `out` is lent as a slice of one, so that it is written in place.
+    unsafe {
+        call((read(source), output_slice(out, 1)), |(&source, out)| {
+            out.iter_mut().try_for_each(|out| source.into().expect(rule.try_into()?, threshold, out))
         })
     }
 }
 
 #[inline(never)]
 fn sweep(
-    source: AnyPopulation,
+    source: &mut AnyPopulation,
     generator: &mut dxk_generator,
     rule: dxk_rule,
     threshold: f64,
