@@ -70,7 +70,7 @@ impl Expected {
 
     /// In place, since a copy would take a quarter of a call's stack.
     #[inline(never)]
-    pub(super) fn set(&mut self, [negatives, positives]: &[TrueClass; 2], direction: Direction) {
+    pub(super) fn set(&mut self, negatives: &TrueClass, positives: &TrueClass, direction: Direction) {
         let flagged = usize::from(direction == Direction::HigherIsPositive);
         let (sensitivity, miss_rate) = (positives.sides[flagged], positives.sides[1 - flagged]);
         let (alarm_rate, specificity) = (negatives.sides[flagged], negatives.sides[1 - flagged]);

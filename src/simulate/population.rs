@@ -1,9 +1,9 @@
 //! Two classes, each with normal scores.
 
 use super::Normal;
-use super::expected::TrueClass;
-use crate::Result;
+use super::expected::{Expected, TrueClass};
 use crate::stats::{check_probability, normal_tail};
+use crate::{Direction, Result};
 
 /// Subjects with and without a condition, whose scores are normal in each class. Sensitivity,
 /// specificity and the likelihood ratios do not depend on the prevalence.
@@ -29,14 +29,12 @@ impl Population {
         check_probability(self.prevalence).map(drop)
     }
 
-    /// The negatives, then the positives.
     #[inline(never)]
-    pub(super) fn classes(&self, threshold: f64) -> [TrueClass; 2] {
+    pub(super) fn expect(&self, direction: Direction, threshold: f64, expected: &mut Expected) {
         let prevalence = self.prevalence.abs();
-        [
-            class(&self.negatives, &self.positives, 1.0 - prevalence, threshold),
-            class(&self.positives, &self.negatives, prevalence, threshold),
-        ]
+        let negatives = class(&self.negatives, &self.positives, 1.0 - prevalence, threshold);
+        let positives = class(&self.positives, &self.negatives, prevalence, threshold);
+        expected.set(&negatives, &positives, direction);
     }
 }
 

@@ -6,10 +6,10 @@
 //! ones, makes every term positive, so that the smallest cells keep their digits.
 
 use super::Normal;
-use super::expected::TrueClass;
+use super::expected::{Expected, TrueClass};
 use super::random::{LARGEST_SETTING, check_setting};
 use crate::stats::{normal_density, normal_tail, sigmoid};
-use crate::{Error, Result};
+use crate::{Direction, Error, Result};
 use core::f64::consts::{FRAC_1_PI, SQRT_2};
 use libm::{exp, sqrt};
 
@@ -47,8 +47,7 @@ impl Spectrum {
         if is_near { Ok(()) } else { Err(Error::InvalidArgument) }
     }
 
-    /// The negatives, then the positives.
-    pub(super) fn classes(&self, threshold: f64) -> [TrueClass; 2] {
+    pub(super) fn expect(&self, direction: Direction, threshold: f64, expected: &mut Expected) {
         let noise = self.noise_sd / self.values.sd;
         let measured_sd = sqrt(1.0 + noise * noise);
         let limit = self.values.deviations(self.limit);
@@ -60,13 +59,12 @@ impl Spectrum {
 
         let swapped = swapped_pairs(limit.abs(), noise);
         // The negatives are the mirror image of the positives.
-        let mut classes =
-            [above_limit(-limit, -threshold, gained, lost), above_limit(limit, threshold, gained, lost)];
-        let [negatives, positives] = &mut classes;
+        let mut negatives = above_limit(-limit, -threshold, gained, lost);
+        let mut positives = above_limit(limit, threshold, gained, lost);
         negatives.sides.reverse();
         negatives.wins = swapped / (negatives.share * positives.share);
         positives.wins = 1.0 - negatives.wins;
-        classes
+        expected.set(&negatives, &positives, direction);
     }
 }
 
@@ -122,21 +120,14 @@ impl Integrand {
     fn integral(&self, from: f64, to: f64) -> f64 {
         let (mut sum, mut rising) = (0.0, FIRST_NODE);
         for _ in 0..NODES {
-            let [point, weight] = next_node(&mut rising, from, to);
+            let falling = 1.0 / rising;
+            let share = sigmoid(1.25 * (rising - falling));
+            let point = from + (to - from) * share;
             if point > from {
-                sum += self.at(point) * weight;
+                sum += self.at(point) * share * (1.0 - share) * (rising + falling);
             }
+            rising *= STEP_FACTOR;
         }
-        sum
+        sum * (1.25 * STEP) * (to - from)
     }
-}
-
-/// The point and weight of the node at ln `rising`, which then moves on a step.
-#[inline(never)]
-fn next_node(rising: &mut f64, from: f64, to: f64) -> [f64; 2] {
-    let (up, down) = (*rising, 1.0 / *rising);
-    let share = sigmoid(1.25 * (up - down));
-    let reach = (to - from) * share;
-    *rising *= STEP_FACTOR;
-    [from + reach, reach * (1.0 - share) * (up + down) * (1.25 * STEP)]
 }

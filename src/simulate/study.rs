@@ -127,12 +127,11 @@ impl AnyPopulation {
     #[inline(never)]
     pub(crate) fn expect(&self, rule: Rule, threshold: f64, expected: &mut Expected) -> Result<()> {
         self.check()?;
-        let classes = match self {
+        match self {
             _ if threshold.is_nan() => return Err(Error::NotFinite),
-            Self::Population(population) => population.classes(threshold),
-            Self::Spectrum(spectrum) => spectrum.classes(threshold),
-        };
-        expected.set(&classes, rule.direction());
+            Self::Population(population) => population.expect(rule.direction(), threshold, expected),
+            Self::Spectrum(spectrum) => spectrum.expect(rule.direction(), threshold, expected),
+        }
         Ok(())
     }
 

@@ -53,7 +53,6 @@ pub(crate) fn sigmoid(x: f64) -> f64 {
 
 /// ln [`sigmoid`], which is x itself far below 0.
 #[inline]
-#[allow(dead_code)]
 pub(crate) fn log_sigmoid(x: f64) -> f64 {
     (if x < 0.0 { x } else { 0.0 }) - libm::log1p(libm::exp(-x.abs()))
 }
