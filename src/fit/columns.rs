@@ -7,7 +7,6 @@
 use super::rows::Values;
 use super::{Design, FitTerm, Rows};
 use crate::stats::linear::{add_at, at, set, tail, tail_mut};
-use crate::{Error, Result};
 
 /// A column's order and inputs, ascending. Then 1 if it is built from centred inputs, and their columns.
 pub(super) type Recipe = [u16; 16];
@@ -39,18 +38,25 @@ fn find(recipes: &[Recipe], wanted: &Recipe) -> Option<usize> {
     recipes.iter().position(|recipe| recipe.iter().zip(wanted).take(CENTRED).all(|(a, b)| a == b))
 }
 
+/// Whether two of the terms multiply the same inputs.
+pub(super) fn has_repeat(terms: &[FitTerm]) -> bool {
+    let recipe = |term: &FitTerm| recipe_of(&mut term.factors().iter().copied());
+    terms.iter().enumerate().any(|(index, term)| {
+        let wanted = recipe(term);
+        terms.iter().take(index).any(|earlier| find(&[recipe(earlier)], &wanted).is_some())
+    })
+}
+
 /// Writes the recipes, the intercept's first. Returns how many terms lead as inputs 0, 1, 2 and so on.
-pub(super) fn plan(design: &Design<'_>, recipes: &mut [Recipe]) -> Result<usize> {
+pub(super) fn plan(design: &Design<'_>, recipes: &mut [Recipe]) -> usize {
     let mut leading = 0;
     for column in 1..recipes.len() {
         let term = design.term(column - 1);
         let recipe = recipe_of(&mut term.factors().iter().copied());
         leading += usize::from(leading + 1 == column && term.factors() == [leading as u16]);
-        let Some((earlier, [place, ..])) = recipes.split_at_mut_checked(column) else { break };
-        if find(earlier, &recipe).is_some() {
-            return Err(Error::InvalidArgument);
+        if let Some(place) = recipes.get_mut(column) {
+            *place = recipe;
         }
-        *place = recipe;
     }
     for order in 2..8 {
         for column in 0..recipes.len() {
@@ -62,7 +68,7 @@ pub(super) fn plan(design: &Design<'_>, recipes: &mut [Recipe]) -> Result<usize>
             }
         }
     }
-    Ok(leading)
+    leading
 }
 
 /// The product's recipe from centred inputs, if the model has every smaller product.

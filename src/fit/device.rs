@@ -3,10 +3,10 @@
 use super::Fit;
 use super::columns::factors;
 use super::state::State;
-use crate::Result;
 use crate::inputs::{Interaction, Range};
 use crate::logistic::Coefficients;
 use crate::stats::linear::{at, clear, set, take};
+use crate::{Error, Result};
 
 impl State {
     /// Lays the coefficients out in the part of the workspace that only tasks use.
@@ -17,6 +17,9 @@ impl State {
         ranges: &'a [Range],
     ) -> Result<Coefficients<'a>> {
         self.forget_task(workspace)?;
+        if !ranges.is_empty() && ranges.len() != self.inputs {
+            return Err(Error::Length);
+        }
         let (kept, mut free) = workspace.split_at_mut_checked(self.results_end()).unwrap_or_default();
         let results = self.results(kept);
         let columns = results.columns;
@@ -74,7 +77,7 @@ impl Fit<'_> {
     /// ```
     ///
     /// # Errors
-    /// Those of [`Fit::result`].
+    /// Those of [`Fit::result`]; [`Error::Length`] unless there are no ranges or one for each input.
     pub fn device_coefficients<'a>(&'a mut self, ranges: &'a [Range]) -> Result<Coefficients<'a>> {
         self.state.device_coefficients(self.workspace, ranges)
     }

@@ -39,6 +39,7 @@ mod inference;
 mod objective;
 /// cbindgen:ignore
 mod passes;
+mod recalibrate;
 /// cbindgen:ignore
 mod rows;
 /// cbindgen:ignore
@@ -52,4 +53,5 @@ pub use design::{Design, FitPenalty, FitTerm, FitWeights};
 pub use engine::{softmax_workspace_len, workspace_len};
 pub use fitted::{FitCoefficient, FitPrediction, FitSummary, FitTest, Fitted};
 pub use fitter::{Fit, Progress};
+pub use recalibrate::Recalibration;
 pub use rows::{Measurement, Rows};

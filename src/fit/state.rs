@@ -160,11 +160,14 @@ impl State {
     /// Checks the design, and lays it out in the workspace.
     pub(crate) fn start(&mut self, design: &Design<'_>, workspace: &mut [f64]) -> Result<()> {
         design.check()?;
+        if columns::has_repeat(design.terms.unwrap_or_default()) {
+            return Err(Error::InvalidArgument);
+        }
         let workspace = workspace.get_mut(..design.workspace_len()).ok_or(Error::BufferTooShort)?;
         clear(workspace);
         let width = design.term_count() + 1;
         let recipes = bytemuck::try_cast_slice_mut(take(&mut &mut *workspace, RECIPE_WORDS * width));
-        let leading = columns::plan(design, recipes.unwrap_or_default())?;
+        let leading = columns::plan(design, recipes.unwrap_or_default());
         *self = Self::default();
         (self.stage, self.task) = (Stage::SURVEY, Task::FIT);
         (self.weights, self.penalty, self.lambda) =

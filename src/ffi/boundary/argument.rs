@@ -61,6 +61,7 @@ pub(crate) use outputs;
 outputs!(
     f32 = f32::NAN,
     f64 = f64::NAN,
+    bool = false,
     u8 = 0,
     u32 = 0,
     u64 = 0,

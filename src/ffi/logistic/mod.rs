@@ -1,6 +1,6 @@
 //! Logistic and softmax models.
 
-mod models;
+pub(super) mod models;
 
 mod float;
 
@@ -8,6 +8,6 @@ mod integer;
 
 mod softmax;
 
-mod coefficients;
+pub(super) mod coefficients;
 
 mod stored;

@@ -99,7 +99,7 @@ pub struct dxk_softmax {
 
 /// The region of an array that may be NULL.
 #[inline(always)]
-pub(super) fn optional_region<T>(start: *const T, count: usize) -> Region {
+pub(crate) fn optional_region<T>(start: *const T, count: usize) -> Region {
     Region::new(start, if start.is_null() { 0 } else { count }, Access::Read)
 }
 
@@ -108,12 +108,12 @@ pub(super) fn optional_region<T>(start: *const T, count: usize) -> Region {
 /// # Safety
 /// Their region passed its check, and the result does not outlive the call.
 #[inline(always)]
-pub(super) unsafe fn array<'a, T>(start: *const T, count: usize) -> &'a [T] {
+pub(crate) unsafe fn array<'a, T>(start: *const T, count: usize) -> &'a [T] {
     // SAFETY: a checked region that is not empty is aligned, and readable by the pointer contract.
     if start.is_null() || count == 0 { &[] } else { unsafe { slice::from_raw_parts(start, count) } }
 }
 
-fn pointer<T>(part: &[T]) -> *const T {
+pub(crate) fn pointer<T>(part: &[T]) -> *const T {
     if part.is_empty() { ptr::null() } else { part.as_ptr() }
 }
 
@@ -178,7 +178,7 @@ unsafe impl Input for dxk_softmax {
 }
 
 /// What the three structs have in common.
-pub(super) trait Model: Input {
+pub(crate) trait Model: Input {
     const KIND: Kind;
     type View<'a>: Save
     where

@@ -36,6 +36,8 @@ pub const PARTS: &[Part] = &[
     ),
     part("Self-ranging ROC recording", &["roc_init", "roc_record"], None),
     part("ROC", &["roc_*", "grid_*", "curve_*"], None),
+    part("Fitting, to coefficients", &["fit_init", "fit_run", "fit_coefficients"], None),
+    part("Fitting, inference and recalibration", &["fit_*", "recalibration_*"], None),
     part("Everything", &["*"], Some(96 << 10)),
 ];
 

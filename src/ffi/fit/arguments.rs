@@ -1,0 +1,191 @@
+//! The structs that C hands to a fit.
+
+use crate::ffi::boundary::*;
+use crate::ffi::logistic::models::{array, optional_region};
+use crate::fit::state::State;
+use crate::fit::{Design, FitTerm, Fitted, Rows};
+use crate::{Error, Result};
+use core::slice;
+
+/// One of the DXK_FIT_WEIGHTS values.
+pub type dxk_fit_weights = u8;
+/// One of the DXK_FIT_PENALTY values.
+pub type dxk_fit_penalty = u8;
+
+/// A model to fit. Every model has an intercept. Fields that you leave 0 give maximum likelihood with
+/// one term for each input, so `{.input_count = 2}` is a whole design.
+#[repr(C)]
+pub struct dxk_fit_design {
+    /// How many measurements a row has, at most 65535. Those in no term may hold anything.
+    pub input_count: usize,
+    /// The terms after the intercept, or NULL for each input in turn.
+    pub terms: *const FitTerm,
+    /// How many `terms` there are; 0 if that is NULL.
+    pub term_count: usize,
+    /// What the rows' weights stand for.
+    pub weights: dxk_fit_weights,
+    /// The penalty, if you want one.
+    pub penalty: dxk_fit_penalty,
+    /// 0 for a logistic model. For a softmax model, which needs an L2 penalty, 2 to 256 classes.
+    pub softmax_classes: u16,
+    /// The most steps that the fit, or one limit of an interval, may try; 0 for 200.
+    pub iteration_limit: u32,
+    /// The strength of an L2 penalty, above 0. It must be 0 with any other.
+    pub lambda: f64,
+}
+
+// SAFETY: numbers, and a pointer that `storage` lists.
+unsafe impl Input for dxk_fit_design {
+    type Storage = Region;
+
+    fn storage(&self, _: Access) -> Region {
+        Region::new(self.terms, self.term_count, Access::Read)
+    }
+}
+
+impl dxk_fit_design {
+    /// # Safety
+    /// The storage passed its check.
+    #[inline(never)]
+    pub(super) unsafe fn view(&self) -> Result<Design<'_>> {
+        Ok(Design {
+            inputs: self.input_count,
+            // SAFETY: this is the region of `storage`.
+            terms: (!self.terms.is_null()).then(|| unsafe { array(self.terms, self.term_count) }),
+            weights: self.weights.try_into()?,
+            penalty: self.penalty.try_into()?,
+            lambda: self.lambda,
+            softmax_classes: self.softmax_classes.into(),
+            iteration_limit: self.iteration_limit,
+        })
+    }
+}
+
+/// Some labelled rows, or all. They may lie in flash. Set one of the two kinds of measurements, and leave
+/// the other NULL; a fit computes in double either way.
+#[repr(C)]
+pub struct dxk_fit_rows {
+    /// How many rows there are.
+    pub count: usize,
+    /// How many measurements each has, as in the design.
+    pub input_count: usize,
+    /// The measurements, row by row.
+    pub measurements: *const f32,
+    /// The same as doubles.
+    pub measurements_f64: *const f64,
+    /// Each row's dxk_truth; for a softmax model, its class from 0.
+    pub labels: *const u8,
+    /// Each row's weight if the design names a kind, and else NULL.
+    pub weights: *const f64,
+}
+
+// SAFETY: integers and pointers, all of which `storage` lists.
+unsafe impl Input for dxk_fit_rows {
+    type Storage = Both<Region, Both<Region, Region>>;
+
+    #[inline(never)]
+    fn storage(&self, _: Access) -> Self::Storage {
+        let values = self.count.saturating_mul(self.input_count);
+        let measurements = if self.measurements.is_null() {
+            Region::new(self.measurements_f64, values, Access::Read)
+        } else {
+            Region::new(self.measurements, values, Access::Read)
+        };
+        let labels = Region::new(self.labels, self.count, Access::Read);
+        Both(measurements, Both(labels, optional_region(self.weights, self.count)))
+    }
+}
+
+impl dxk_fit_rows {
+    /// # Safety
+    /// The storage passed its check.
+    #[inline(never)]
+    pub(super) unsafe fn view(&self) -> Result<Rows<'_>> {
+        let values = self.count.wrapping_mul(self.input_count);
+        // SAFETY: these are the regions of `storage`.
+        unsafe {
+            let labels = array(self.labels, self.count);
+            let rows = match (self.measurements.is_null(), self.measurements_f64.is_null()) {
+                (true, _) => Rows::with_classes(array(self.measurements_f64, values), labels),
+                (false, true) => Rows::with_classes(array(self.measurements, values), labels),
+                (false, false) => return Err(Error::InvalidArgument),
+            };
+            Ok(rows.weighted(array(self.weights, self.count)))
+        }
+    }
+}
+
+/// A fit, from its first row to its results. It keeps no rows. It points to its workspace, so copy it
+/// only with dxk_fit_copy.
+#[repr(C)]
+pub struct dxk_fit {
+    opaque: [u64; 44],
+}
+
+const LAYOUT: u32 = 0x4600_4600;
+
+/// What a `dxk_fit` holds.
+/// cbindgen:ignore
+pub(super) struct FitHandle {
+    layout: u32,
+    workspace: *mut f64,
+    workspace_len: usize,
+    pub state: State,
+}
+
+const _: () = assert!(
+    size_of::<FitHandle>() <= size_of::<dxk_fit>() && align_of::<FitHandle>() <= align_of::<dxk_fit>()
+);
+
+// SAFETY: every bit pattern is a state, and `storage` lists the pointer.
+unsafe impl Input for FitHandle {
+    type Storage = Region;
+
+    #[inline(never)]
+    fn storage(&self, access: Access) -> Region {
+        Region::new(self.workspace, if self.layout == LAYOUT { self.workspace_len } else { 0 }, access)
+    }
+}
+
+pub(super) fn reading<'a>(fit: *const dxk_fit) -> One<FitHandle, &'a FitHandle> {
+    read(fit.cast())
+}
+
+pub(super) fn modifying<'a>(fit: *mut dxk_fit) -> One<FitHandle, &'a mut FitHandle> {
+    modify(fit.cast())
+}
+
+impl FitHandle {
+    pub fn new(state: State, workspace: *mut f64) -> Self {
+        Self { layout: LAYOUT, workspace, workspace_len: state.workspace_len(), state }
+    }
+
+    /// Empty for a fit that was never started, which the core then refuses.
+    ///
+    /// # Safety
+    /// The storage passed its check.
+    #[inline(never)]
+    pub unsafe fn workspace(&self) -> &[f64] {
+        // SAFETY: this is the region of `storage`.
+        unsafe { array(self.workspace, if self.layout == LAYOUT { self.workspace_len } else { 0 }) }
+    }
+
+    /// # Safety
+    /// The storage passed its check, for writing.
+    #[inline(never)]
+    pub unsafe fn parts(&mut self) -> (&mut State, &mut [f64]) {
+        if self.layout != LAYOUT || self.workspace_len == 0 {
+            return (&mut self.state, &mut []);
+        }
+        // SAFETY: this is the region of `storage`, which overlaps nothing else.
+        (&mut self.state, unsafe { slice::from_raw_parts_mut(self.workspace, self.workspace_len) })
+    }
+
+    /// # Safety
+    /// The storage passed its check.
+    #[inline(never)]
+    pub unsafe fn fitted(&self) -> Result<Fitted<'_>> {
+        // SAFETY: the caller's promise.
+        self.state.fitted(unsafe { self.workspace() })
+    }
+}

@@ -1,0 +1,11 @@
+//! Fitting.
+
+mod arguments;
+
+mod passes;
+
+mod results;
+
+mod inference;
+
+mod device;
