@@ -23,44 +23,50 @@ static dxk_grid grid;
     } while (0)
 
 static double mean, worst;
-static float score;
-static int32_t code;
-static dxk_truth truth;
+
+typedef struct {
+    float score;
+    int32_t code;
+    dxk_truth truth;
+} sample;
+
+/* Volatile, so that loading the arguments is counted. */
+static volatile sample drawn;
 
 /* A probability from a good test at 30% prevalence. */
 static void draw(void) {
-    truth = random_below(10) < 3;
-    const float spread = 2 * random_bell() + (truth ? 2.0f : -2.0f);
-    score = 0.5f + 0.5f * spread / (1 + fabsf(spread));
-    code = (int32_t)(score * 4095);
+    drawn.truth = random_below(10) < 3;
+    const float spread = 2 * random_bell() + (drawn.truth ? 2.0f : -2.0f);
+    drawn.score = 0.5f + 0.5f * spread / (1 + fabsf(spread));
+    drawn.code = (int32_t)(drawn.score * 4095);
 }
 
 /* Scores near 1 have the dearest positions. They fall, so that every bin has to move. */
-static void draw_worst(int i) { score = 1.0f - (float)(i + 1) * (i < BINS ? 0x1p-12f : 0x1p-10f); }
+static void draw_worst(int i) { drawn.score = 1.0f - (float)(i + 1) * (i < BINS ? 0x1p-12f : 0x1p-10f); }
 
 static void start_roc(void) { CHECK_OK(dxk_roc_init(&roc, 0, DXK_DIRECTION_HIGHER_IS_POSITIVE, BINS, words, DXK_LEN(words))); }
 
 int main(void) {
     calibrate();
     CHECK_OK(dxk_grid_init(&grid, 0, DXK_DIRECTION_HIGHER_IS_POSITIVE, 0, 1, BINS, words, DXK_LEN(words)));
-    MEASURE_PREPARED(1000, draw(), dxk_grid_record(&grid, score, truth));
+    MEASURE_PREPARED(1000, draw(), dxk_grid_record(&grid, drawn.score, drawn.truth));
     printf("record-grid dxkit %.1f\n", mean);
 
     CHECK_OK(dxk_grid_init_code(&grid, 0, DXK_DIRECTION_HIGHER_IS_POSITIVE, 0, 4095, BINS, words, DXK_LEN(words)));
-    MEASURE_PREPARED(1000, draw(), dxk_grid_record_code(&grid, code, truth));
+    MEASURE_PREPARED(1000, draw(), dxk_grid_record_code(&grid, drawn.code, drawn.truth));
     printf("record-grid-code dxkit %.1f\n", mean);
 
     start_roc();
-    MEASURE_PREPARED(STREAM, draw(), dxk_roc_record(&roc, score, truth));
+    MEASURE_PREPARED(STREAM, draw(), dxk_roc_record(&roc, drawn.score, drawn.truth));
     printf("record-roc dxkit %.1f\n", mean);
     const double worst_in_stream = worst;
 
     start_roc();
-    MEASURE_PREPARED(1000, draw(), dxk_roc_record(&roc, score, truth));
+    MEASURE_PREPARED(1000, draw(), dxk_roc_record(&roc, drawn.score, drawn.truth));
     printf("record-roc-first-1000 dxkit %.1f\n", mean);
 
     start_roc();
-    MEASURE_PREPARED(2 * BINS, draw_worst(i), dxk_roc_record(&roc, score, truth));
+    MEASURE_PREPARED(2 * BINS, draw_worst(i), dxk_roc_record(&roc, drawn.score, drawn.truth));
     printf("record-roc-worst dxkit %.1f\n", fmax(worst, worst_in_stream));
     return 0;
 }

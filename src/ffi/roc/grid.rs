@@ -2,14 +2,15 @@
 
 use super::curve::dxk_curve;
 use super::dxk_direction;
-use super::handle::{Bins, GridHandle, Trusted};
+use super::handle::{Bins, GridHandle, Trusted, try_quickly};
 use super::link::Link;
 use crate::Batch;
 use crate::ffi::boundary::*;
 use crate::ffi::cutoff::dxk_truth;
-use crate::ffi::status::dxk_status;
+use crate::ffi::status::{OK, dxk_status};
 use crate::roc::{GridAccumulator, GridBin, GridScale, GridScore};
 use crate::snapshot::{Load, Save};
+use core::hint::assert_unchecked;
 
 /// Streams float scores or integer codes into even bins over a known range, in constant time. Scores
 /// below and above the range are kept in two more bins. The fields are private. It points to your
@@ -207,11 +208,32 @@ unsafe fn init(
 
 #[inline(always)]
 unsafe fn record<S: GridScore>(grid: *mut dxk_grid, score: S, truth: dxk_truth) -> dxk_status {
+    let grid = grid.cast::<Trusted<GridHandle>>();
     // SAFETY: the pointer contract.
     unsafe {
-        call_hot(modify(grid.cast::<Trusted<GridHandle>>()), |Trusted(grid)| {
+        let is_done = try_quickly(grid, |Inner { state, storage }| {
+            let storage = storage.as_mut();
+            // SAFETY: an inner bin is below the grid's number of bins, which `init`, `load` and `copy`
+            // keep within its storage.
+            assert_unchecked(score.inner_bin(&state.axis).is_none_or(|bin| (bin as usize) < storage.len()));
+            state.record_inside(storage, score, truth)
+        });
+        if is_done { OK } else { record_anywhere(grid, score, truth) }
+    }
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn record_anywhere<S: GridScore>(
+    grid: *mut Trusted<GridHandle>,
+    score: S,
+    truth: dxk_truth,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        call_hot(modify(grid), |Trusted(grid)| {
             let Inner { state, storage } = grid.get_mut()?;
-            state.record(storage.as_mut(), score, truth)
+            state.record_anywhere(storage.as_mut(), score, truth)
         })
     }
 }

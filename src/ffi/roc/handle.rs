@@ -70,6 +70,29 @@ impl<T, const LAYOUT: u32> Handle<T, LAYOUT> {
 #[repr(transparent)]
 pub(super) struct Trusted<H>(pub H);
 
+/// Runs `quick` if `handle` is sound and initialised, and says whether it took the sample. With one way
+/// out for all else, the counted path needs few registers.
+///
+/// # Safety
+/// The pointer contract.
+#[inline(always)]
+pub(super) unsafe fn try_quickly<T, const LAYOUT: u32>(
+    handle: *mut Trusted<Handle<T, LAYOUT>>,
+    quick: impl FnOnce(&mut T) -> bool,
+) -> bool
+where
+    Trusted<Handle<T, LAYOUT>>: Input,
+{
+    // SAFETY: the pointer contract; the handle is lent only after its region passed the check.
+    unsafe {
+        if !modify(handle).regions().are_sound() {
+            return false;
+        }
+        let Trusted(handle) = modify(handle).lend();
+        handle.layout == LAYOUT && quick(&mut handle.inner)
+    }
+}
+
 plain_inputs!(Trusted<RocHandle>, Trusted<GridHandle>);
 
 macro_rules! handles {

@@ -2,12 +2,12 @@
 
 use super::curve::dxk_curve;
 use super::dxk_direction;
-use super::handle::{Bins, RocHandle, Trusted};
+use super::handle::{Bins, RocHandle, Trusted, try_quickly};
 use super::link::Link;
 use crate::Batch;
 use crate::ffi::boundary::*;
 use crate::ffi::cutoff::dxk_truth;
-use crate::ffi::status::dxk_status;
+use crate::ffi::status::{OK, dxk_status};
 use crate::roc::{RocAccumulator, RocBin};
 use crate::snapshot::{Load, Save};
 
@@ -58,11 +58,22 @@ pub unsafe extern "C" fn dxk_roc_set_range(roc: *mut dxk_roc, lower: f32, upper:
 /// DXK_ERR_NOT_FINITE, DXK_ERR_INVALID_CHOICE or DXK_ERR_COUNTER_FULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_roc_record(roc: *mut dxk_roc, score: f32, truth: dxk_truth) -> dxk_status {
+    let roc = roc.cast::<Trusted<RocHandle>>();
     // SAFETY: the pointer contract.
     unsafe {
-        call_hot(modify(roc.cast::<Trusted<RocHandle>>()), |Trusted(roc)| {
+        let is_done = try_quickly(roc, |roc| roc.state.record_inside(roc.storage.as_mut(), score, truth));
+        if is_done { OK } else { record_anywhere(roc, score, truth) }
+    }
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn record_anywhere(roc: *mut Trusted<RocHandle>, score: f32, truth: dxk_truth) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        call_hot(modify(roc), |Trusted(roc)| {
             let Inner { state, storage } = roc.get_mut()?;
-            state.record(storage.as_mut(), score, truth)
+            state.record_anywhere(storage.as_mut(), score, truth)
         })
     }
 }

@@ -9,6 +9,7 @@ pub(crate) use search::{insert_first, last_at_most};
 pub(crate) use sort::heapsort;
 pub(crate) use sort::sort;
 
+use super::tally::vectorised;
 use crate::cutoff::narrow_key;
 
 /// How many samples a batch prepares at a time.
@@ -37,12 +38,24 @@ pub(crate) fn truncate_below(number: f32, limit: u32) -> Option<u32> {
     is_below.then_some(whole as u32)
 }
 
-/// Adds 1 and returns true, unless a machine word would wrap: then it changes nothing.
+/// The part of a count that one instruction can change: its low half on a 32-bit processor.
+#[cfg(all(target_pointer_width = "32", target_endian = "little"))]
+#[inline(always)]
+pub(crate) fn low_word(count: &mut u64) -> &mut u32 {
+    &mut bytemuck::cast_mut::<u64, [u32; 2]>(count)[0]
+}
+
+#[cfg(not(all(target_pointer_width = "32", target_endian = "little")))]
+#[inline(always)]
+pub(crate) fn low_word(count: &mut u64) -> &mut u64 {
+    count
+}
+
+/// Adds 1 and returns true, unless the count's low word would wrap: then it changes nothing.
 #[inline(always)]
 pub(crate) fn increment_quickly(count: &mut u64) -> bool {
-    #[cfg(all(target_pointer_width = "32", target_endian = "little"))]
-    let [count, _] = bytemuck::cast_mut::<u64, [u32; 2]>(count);
-    count.checked_add(1).map(|sum| *count = sum).is_some()
+    let word = low_word(count);
+    word.checked_add(1).map(|sum| *word = sum).is_some()
 }
 
 /// Adds 1 to each counter named, up to the first that is missing or full. Returns how many it did.
@@ -67,36 +80,12 @@ pub(crate) fn map_block<S: Copy>(
     results: &mut [u32; BLOCK],
     rule: impl Fn(S, u8) -> u32,
 ) {
-    #[cfg(target_arch = "x86_64")]
-    {
-        if super::cpu::has_avx512() {
-            // SAFETY: the processor has these features.
-            return unsafe { map_avx512(scores, truths, results, rule) };
-        }
-        if super::cpu::has_avx2() {
-            // SAFETY: the processor has this feature.
-            return unsafe { map_avx2(scores, truths, results, rule) };
-        }
-    }
-    // On AArch64 this becomes NEON.
-    map_portable(scores, truths, results, rule);
-}
-
-#[inline(always)]
-fn map_portable<S: Copy>(scores: &[S], truths: &[u8], results: &mut [u32], rule: impl Fn(S, u8) -> u32) {
-    for ((result, &score), &truth) in results.iter_mut().zip(scores).zip(truths) {
-        *result = rule(score, truth);
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn map_avx2<S: Copy>(scores: &[S], truths: &[u8], results: &mut [u32], rule: impl Fn(S, u8) -> u32) {
-    map_portable(scores, truths, results, rule);
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
-fn map_avx512<S: Copy>(scores: &[S], truths: &[u8], results: &mut [u32], rule: impl Fn(S, u8) -> u32) {
-    map_portable(scores, truths, results, rule);
+    vectorised(
+        #[inline(always)]
+        move || {
+            for ((result, &score), &truth) in results.iter_mut().zip(scores).zip(truths) {
+                *result = rule(score, truth);
+            }
+        },
+    );
 }

@@ -1,9 +1,81 @@
 //! Sorts in place, with no reachable panic, which the sorts of `core` have.
 
+use crate::kernel::tally::vectorised;
+
+/// Lists up to this long are sorted by counting.
+const SHORT: usize = 32;
+
 /// Sorts `keys` in rising order.
 #[inline(never)]
 pub(crate) fn sort(keys: &mut [u64]) {
-    heapsort(keys, |&key| key);
+    if cfg!(target_os = "none") {
+        heapsort(keys, |&key| key);
+    } else {
+        quicksort(keys, 3 * (usize::BITS - keys.len().leading_zeros()));
+    }
+}
+
+/// After `splits_left` splits it hands over to heapsort, so no input takes more than n log n.
+fn quicksort(mut keys: &mut [u64], mut splits_left: u32) {
+    while keys.len() > SHORT {
+        if splits_left == 0 {
+            return heapsort(keys, |&key| key);
+        }
+        splits_left -= 1;
+        let pivot = pivot(keys);
+        let (low, high) = partition(keys, |key| key < pivot);
+        if low.is_empty() {
+            // The pivot is the smallest key, so it and its ties are done.
+            keys = partition(high, |key| key == pivot).1;
+        } else {
+            quicksort(low, splits_left);
+            keys = high;
+        }
+    }
+    vectorised(
+        #[inline(always)]
+        || sort_short(keys),
+    );
+}
+
+/// The median of three medians of keys that are spread over the list.
+fn pivot(keys: &[u64]) -> u64 {
+    let median = |[a, b, c]: [u64; 3]| a.max(b).min(a.min(b).max(c));
+    let key = |ninth: usize| keys.get(keys.len() / 9 * ninth + keys.len() / 18).copied().unwrap_or(0);
+    median([0, 1, 2].map(|start| median([key(start), key(start + 3), key(start + 6)])))
+}
+
+/// Lomuto's partition with a swap at every step, so that there is no branch to mispredict.
+#[inline(always)]
+fn partition(keys: &mut [u64], is_low: impl Fn(u64) -> bool) -> (&mut [u64], &mut [u64]) {
+    let (start, mut lows) = (keys.as_mut_ptr(), 0);
+    for next in 0..keys.len() {
+        // SAFETY: `lows <= next < len`.
+        unsafe {
+            let key = start.add(next).read();
+            start.add(next).write(start.add(lows).read());
+            start.add(lows).write(key);
+            lows += usize::from(is_low(key));
+        }
+    }
+    keys.split_at_mut_checked(lows).unwrap_or_default()
+}
+
+/// Puts each key at the number of smaller keys, which vectors count without a branch.
+#[inline(always)]
+fn sort_short(keys: &mut [u64]) {
+    let (mut padded, mut ranks, mut placed) = ([0; SHORT], [0_u64; SHORT], [0; SHORT]);
+    padded.iter_mut().zip(&*keys).for_each(|(place, &key)| *place = key);
+    for &key in &*keys {
+        ranks.iter_mut().zip(&padded).for_each(|(rank, &other)| *rank += u64::from(key < other));
+    }
+    keys.iter().zip(ranks).for_each(|(&key, rank)| placed[rank as usize % SHORT] = key);
+    // Tied keys share a rank, and leave zeros after it.
+    let mut largest = 0;
+    for (key, placed) in keys.iter_mut().zip(placed) {
+        largest = placed.max(largest);
+        *key = largest;
+    }
 }
 
 /// Small, without recursion, and never worse than n log n.
@@ -27,6 +99,30 @@ pub(crate) fn heapsort<T: Copy, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) 
                 _ => break,
             }
             parent = child;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::vec::Vec;
+
+    #[test]
+    fn every_sort_equals_the_standard_one() {
+        for len in (0..200_u64).chain([5000]) {
+            for distinct in [1, 3, 50, u64::MAX] {
+                let keys: Vec<_> =
+                    (0..len).map(|at| (at * at).wrapping_mul(0x9E37_79B9_7F4A_7C15) % distinct).collect();
+                let mut expected = keys.clone();
+                expected.sort_unstable();
+                // With few splits allowed, heapsort does the rest.
+                for splits in [0, 2, 100] {
+                    let mut sorted = keys.clone();
+                    quicksort(&mut sorted, splits);
+                    assert_eq!(sorted, expected);
+                }
+            }
         }
     }
 }

@@ -65,8 +65,10 @@ impl GridState {
     /// Records a good sample inside the range, which is nearly every one. Otherwise it changes nothing.
     #[inline(always)]
     pub fn record_inside<S: GridScore>(&self, storage: &mut [GridBin], score: S, truth: u8) -> bool {
-        let bin = score.inner_bin(&self.axis).and_then(|bin| storage.get_mut(bin as usize));
-        bin.and_then(|bin| bin.get_mut(usize::from(truth))).is_some_and(histogram::increment_quickly)
+        let Some(bin) = score.inner_bin(&self.axis) else { return false };
+        (bin as usize) < storage.len()
+            && truth <= 1
+            && histogram::increment_quickly(&mut storage[bin as usize][usize::from(truth)])
     }
 
     #[cold]

@@ -20,7 +20,8 @@ impl RocState {
         let own = storage.get_mut(..self.len as usize).unwrap_or_default();
         let (shift, len) = self.shift_that_fits(own, incoming, self.shift.max(incoming_shift));
         if shift != self.shift {
-            self.coarsen(own, shift);
+            self.shift = shift;
+            self.join_neighbours(own);
         }
         // From the top down, so that no bin is overwritten before it has moved.
         let (mut unmoved, mut free) = (self.len as usize, len);

@@ -6,7 +6,7 @@
 //! scores, keeps a bin of equal scores exact, and lets most samples find their bin without a position.
 
 use crate::cutoff::narrow_key;
-use crate::kernel::histogram::{self, FINITE_KEYS};
+use crate::kernel::histogram::{self, FINITE_KEYS, low_word};
 use crate::{Batch, Direction, Error, Result};
 
 const HALF: i32 = narrow_key(0.5);
@@ -134,19 +134,33 @@ impl RocState {
 
     #[inline(always)]
     pub fn record(&mut self, storage: &mut [RocBin], score: f32, truth: u8) -> Result<()> {
-        let key = narrow_key(score);
-        let bins = storage.get_mut(..self.len as usize).unwrap_or_default();
-        // No bin's extremes take in a NaN or an infinity.
-        if let Some(bin) = histogram::last_at_most(bins, key, |bin| bin.low)
-            && key <= bin.high
-            && let Some(count) = bin.counts.get_mut(usize::from(truth))
-            && let Some(samples) = self.samples.checked_add(1)
-        {
-            self.samples = samples;
-            *count = count.wrapping_add(1);
-            return Ok(());
+        if self.record_inside(storage, score, truth) {
+            Ok(())
+        } else {
+            self.record_anywhere(storage, score, truth)
         }
-        self.record_unseen(storage, key, truth)
+    }
+
+    /// Records a good sample within the extremes of a bin, which is nearly every one in a long stream.
+    /// Otherwise it changes nothing. No bin's extremes take in a NaN or an infinity.
+    #[inline(always)]
+    pub fn record_inside(&mut self, storage: &mut [RocBin], score: f32, truth: u8) -> bool {
+        let (key, len) = (narrow_key(score), self.len as usize);
+        if len > storage.len() || truth > 1 {
+            return false;
+        }
+        let Some(bin) = histogram::last_at_most(&mut storage[..len], key, |bin| bin.low) else {
+            return false;
+        };
+        if key < bin.low || key > bin.high {
+            return false;
+        }
+        let (count, samples) = (low_word(&mut bin.counts[usize::from(truth)]), low_word(&mut self.samples));
+        let (Some(new_count), Some(new_samples)) = (count.checked_add(1), samples.checked_add(1)) else {
+            return false;
+        };
+        (*count, *samples) = (new_count, new_samples);
+        true
     }
 
     pub fn record_batch(&mut self, storage: &mut [RocBin], scores: &[f32], truths: &[u8]) -> Result<Batch> {
@@ -183,65 +197,59 @@ impl RocState {
         Err(error)
     }
 
-    /// Records a sample that is bad, or lies outside the extremes of every bin.
     #[inline(never)]
-    fn record_unseen(&mut self, storage: &mut [RocBin], key: i32, truth: u8) -> Result<()> {
+    pub fn record_anywhere(&mut self, storage: &mut [RocBin], score: f32, truth: u8) -> Result<()> {
+        let key = narrow_key(score);
         self.admit(key, truth)?;
-        let sample = RocBin::of_sample(key, truth);
+        let (sample, position) = (RocBin::of_sample(key, truth), self.position(key));
         // Making room either frees a bin or lets the sample join one, so the second round ends it.
         for _ in 0..2 {
-            let bins = storage.get_mut(..self.len as usize).unwrap_or_default();
+            let Some(bins) = storage.get_mut(..self.len as usize) else { break };
             let above = bins.partition_point(|bin| bin.low <= key);
             let mut shift = Self::LAST_SHIFT;
-            for index in [above.wrapping_sub(1), above] {
-                if let Some(neighbour) = bins.get_mut(index) {
-                    let needed = self.shift_to_join(neighbour.low, key);
-                    if needed <= self.shift {
-                        neighbour.join(&sample);
-                        return Ok(());
-                    }
-                    shift = shift.min(needed);
+            for index in above.saturating_sub(1)..above + 1 {
+                let Some(neighbour) = bins.get_mut(index) else { break };
+                shift = shift.min(joining_shift(self.position(neighbour.low), position));
+                if shift <= self.shift {
+                    neighbour.join(&sample);
+                    return Ok(());
                 }
             }
             if self.len < self.capacity {
+                self.len += 1;
                 histogram::insert_first(
-                    storage.get_mut(above..=self.len as usize).unwrap_or_default(),
+                    storage.get_mut(above..self.len as usize).unwrap_or_default(),
                     sample,
                 );
-                self.len += 1;
                 break;
             }
-            for pair in bins.windows(2) {
-                shift = shift.min(self.shift_to_join(pair[0].low, pair[1].low));
-            }
-            self.coarsen(bins, shift);
+            // The first pass joins nothing, and finds the shift at which two bins would join.
+            self.shift = shift.min(self.join_neighbours(bins));
+            self.join_neighbours(bins);
         }
         Ok(())
     }
 
-    /// Raises the shift, and joins the occupied `bins` that then belong together.
-    pub(super) fn coarsen(&mut self, bins: &mut [RocBin], shift: u8) {
-        self.shift = shift;
-        self.len = self.join_neighbours(bins) as u32;
-    }
-
-    /// Joins sorted `bins` that belong together at this shift, and returns how many are left.
+    /// Joins the occupied `bins` that belong together at this shift. Returns the smallest shift at which
+    /// two of them join.
     #[inline(never)]
-    pub(super) fn join_neighbours(&self, bins: &mut [RocBin]) -> usize {
-        let mut len = 0_usize;
+    pub(super) fn join_neighbours(&mut self, bins: &mut [RocBin]) -> u8 {
+        let (mut len, mut previous, mut smallest) = (0_usize, u64::MAX, u8::MAX);
         for next in 0..bins.len() {
-            let bin = bins[next];
-            match bins.get_mut(len.wrapping_sub(1)) {
-                Some(last) if self.share_a_bin(last.low, bin.low) => last.join(&bin),
-                _ => {
-                    if let Some(place) = bins.get_mut(len) {
-                        *place = bin;
-                    }
-                    len += 1;
+            let (done, [bin, ..]) = bins.split_at_mut(next) else { break };
+            let position = self.position(bin.low);
+            let shift = joining_shift(previous, position);
+            (previous, smallest) = (position, smallest.min(shift));
+            len += usize::from(shift > self.shift);
+            if let Some(last) = done.get_mut(len.wrapping_sub(1)) {
+                if shift > self.shift {
+                    *last = RocBin { low: bin.low, high: bin.low, counts: [0; 2] };
                 }
+                last.join(bin);
             }
         }
-        len
+        self.len = len as u32;
+        smallest
     }
 }
 
