@@ -7,6 +7,10 @@ use super::figures::Bounded;
 use crate::kernel::codes;
 use crate::stats::{Level, two_sided_p};
 use crate::{Batch, Direction, Error, Result, Score, Truth};
+use core::hint::select_unpredictable;
+
+/// How many subjects are looked up together.
+const GROUP: usize = if cfg!(target_os = "none") { 1 } else { 16 };
 
 /// DeLong's paired test. Each of `first` and `second` holds a score for every subject, and says which
 /// end of its scale is positive. `scratch` needs two elements for each subject. A subject with a score
@@ -37,10 +41,20 @@ pub(crate) fn compare_columns(
     let (first_curve, batch) = Sorted::new(first, Some(second), truths, first_scratch)?;
     let (second_curve, _) = Sorted::new(second, Some(first), truths, second_scratch)?;
     let mut pairing = Pairing { curves: [first_curve, second_curve], classes: Default::default() };
-    for (subject, &truth) in truths.iter().enumerate() {
-        if let (Some(first_key), Some(second_key)) = (first.key(subject), second.key(subject)) {
-            pairing.add([first_key, second_key], truth);
+    for (group, truths) in truths.chunks(GROUP).enumerate() {
+        let mut searches = [[Search::default(); 2]; GROUP];
+        for (offset, (pair, &truth)) in searches.iter_mut().zip(truths).enumerate() {
+            let subject = group * GROUP + offset;
+            if let (Some(first_key), Some(second_key)) = (first.key(subject), second.key(subject)) {
+                *pair = [
+                    Search::new(&first_curve, first_key, truth),
+                    Search::new(&second_curve, second_key, truth),
+                ];
+            }
         }
+        // Stepping many searches in turn lets their cache misses overlap.
+        while searches.as_flattened_mut().iter_mut().fold(false, |any, search| any | search.narrow()) {}
+        searches.iter().zip(truths).for_each(|(pair, &truth)| pairing.add(pair, truth));
     }
     Ok((pairing.test(level)?, batch))
 }
@@ -61,12 +75,11 @@ struct Pairing<'a> {
 
 impl Pairing<'_> {
     #[inline(never)]
-    fn add(&mut self, keys: [u64; 2], truth: u8) {
-        let Some(moments) = self.classes.get_mut(usize::from(truth)) else { return };
-        let others = |curve: usize| {
-            if truth == 1 { self.curves[curve].negatives } else { self.curves[curve].positives }
+    fn add(&mut self, [first, second]: &[Search<'_>; 2], truth: u8) {
+        let Some(moments) = self.classes.get_mut(usize::from(truth)).filter(|_| first.is_real) else {
+            return;
         };
-        let change = half_ranks(others(0), keys[0]) - half_ranks(others(1), keys[1]);
+        let change = first.half_ranks().wrapping_sub(second.half_ranks()) as isize as f64;
         let deviation = change - moments.mean;
         moments.count += 1.0;
         moments.mean += deviation / moments.count;
@@ -92,10 +105,38 @@ impl Pairing<'_> {
     }
 }
 
-/// Twice the number of `sorted` keys that are below `key`, plus the number that equal it.
-#[cfg_attr(target_os = "none", inline(never))]
-fn half_ranks(sorted: &[u64], key: u64) -> f64 {
-    let below = sorted.partition_point(|&other| other < key);
-    let is_tied = sorted.get(below) == Some(&key);
-    (below + if is_tied { sorted.partition_point(|&other| other <= key) } else { below }) as f64
+/// A binary search for a subject's place among the keys of the other class.
+#[derive(Clone, Copy, Default)]
+struct Search<'a> {
+    others: &'a [u64],
+    key: u64,
+    /// The first key that is not smaller is from `start` to `start + left`.
+    start: usize,
+    left: usize,
+    /// False for a refused subject.
+    is_real: bool,
+}
+
+impl<'a> Search<'a> {
+    fn new(curve: &Sorted<'a>, key: u64, truth: u8) -> Self {
+        let others = if truth == 1 { curve.negatives } else { curve.positives };
+        Self { others, key, start: 0, left: others.len(), is_real: true }
+    }
+
+    /// Takes one step, and says whether any is left.
+    fn narrow(&mut self) -> bool {
+        let half = self.left / 2;
+        let is_passed = self.others.get(self.start + half).is_some_and(|&other| other < self.key);
+        self.start += select_unpredictable(is_passed, self.left - half, 0);
+        self.left = half;
+        half != 0
+    }
+
+    /// Twice the number of keys that are smaller, plus the number that are equal.
+    #[inline(never)]
+    fn half_ranks(&self) -> usize {
+        let is_tied = self.others.get(self.start) == Some(&self.key);
+        self.start
+            + if is_tied { self.others.partition_point(|&other| other <= self.key) } else { self.start }
+    }
 }

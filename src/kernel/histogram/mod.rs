@@ -1,19 +1,19 @@
 //! The loops that put scores into bins, or into order. All work on integers or on single float
 //! operations, so every version gives the same result.
 
+#[cfg(not(target_os = "none"))]
+mod blocks;
 mod search;
 mod sort;
 
+#[cfg(not(target_os = "none"))]
+pub(crate) use blocks::{BLOCK, increment_each, map_block};
 pub(crate) use search::{insert_first, last_at_most};
 #[cfg(not(target_os = "none"))]
 pub(crate) use sort::heapsort;
 pub(crate) use sort::sort;
 
-use super::tally::vectorised;
 use crate::cutoff::narrow_key;
-
-/// How many samples a batch prepares at a time.
-pub(crate) const BLOCK: usize = 256;
 
 /// The lowest and the highest [`narrow_key`] of a finite score.
 pub(crate) const FINITE_KEYS: [i32; 2] = [narrow_key(f32::MIN), narrow_key(f32::MAX)];
@@ -56,36 +56,4 @@ pub(crate) fn low_word(count: &mut u64) -> &mut u64 {
 pub(crate) fn increment_quickly(count: &mut u64) -> bool {
     let word = low_word(count);
     word.checked_add(1).map(|sum| *word = sum).is_some()
-}
-
-/// Adds 1 to each counter named, up to the first that is missing or full. Returns how many it did.
-#[inline(always)]
-pub(crate) fn increment_each(counts: &mut [u64], counters: &[u32]) -> usize {
-    let mut increment = |counter: &u32| counts.get_mut(*counter as usize).is_some_and(increment_quickly);
-    let mut done = 0;
-    for group in counters.as_chunks::<8>().0 {
-        if let Some(stop) = group.iter().position(|counter| !increment(counter)) {
-            return done + stop;
-        }
-        done += 8;
-    }
-    done + counters.iter().skip(done).take_while(|counter| increment(counter)).count()
-}
-
-/// Fills the start of `results` with `rule` of each sample, on the widest vectors that there are.
-#[inline(always)]
-pub(crate) fn map_block<S: Copy>(
-    scores: &[S],
-    truths: &[u8],
-    results: &mut [u32; BLOCK],
-    rule: impl Fn(S, u8) -> u32,
-) {
-    vectorised(
-        #[inline(always)]
-        move || {
-            for ((result, &score), &truth) in results.iter_mut().zip(scores).zip(truths) {
-                *result = rule(score, truth);
-            }
-        },
-    );
 }

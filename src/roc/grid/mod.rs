@@ -1,5 +1,7 @@
 //! The fixed-grid accumulator.
 
+#[cfg(not(target_os = "none"))]
+mod batch;
 mod scale;
 mod state;
 

@@ -164,6 +164,7 @@ pub(crate) trait GridScore: Copy {
 impl GridScore for f32 {
     const IS_CODE: bool = false;
 
+    #[inline]
     fn slot(self, axis: &Axis) -> Option<u32> {
         self.is_finite().then(|| axis.slot(narrow_key(self), axis.offset(self) as u32))
     }
@@ -177,6 +178,7 @@ impl GridScore for f32 {
 impl GridScore for i32 {
     const IS_CODE: bool = true;
 
+    #[inline]
     fn slot(self, axis: &Axis) -> Option<u32> {
         Some(axis.slot(self, self.inner_bin(axis).unwrap_or(0)))
     }

@@ -2,7 +2,7 @@
 
 use super::GridBin;
 use super::scale::{Axis, GridScale, GridScore};
-use crate::kernel::histogram::{self, BLOCK};
+use crate::kernel::histogram;
 use crate::roc::curve::add_samples;
 use crate::{Batch, Direction, Error, Result};
 
@@ -71,7 +71,6 @@ impl GridState {
             && histogram::increment_quickly(&mut storage[bin as usize][usize::from(truth)])
     }
 
-    #[cold]
     #[inline(never)]
     pub fn record_anywhere<S: GridScore>(
         &mut self,
@@ -101,39 +100,12 @@ impl GridState {
             return Err(Error::Length);
         }
         let mut batch = Batch::COMPLETE;
-        if cfg!(target_os = "none") {
-            for (position, (&score, &truth)) in scores.iter().zip(truths).enumerate() {
-                if self.record(storage, score, truth).is_err() {
-                    batch.refuse(position);
-                }
-            }
-            return Ok(batch);
-        }
-        let (axis, mut counters) = (self.axis, [0; BLOCK]);
-        for (block, (scores, truths)) in scores.chunks(BLOCK).zip(truths.chunks(BLOCK)).enumerate() {
-            histogram::map_block(
-                scores,
-                truths,
-                &mut counters,
-                #[inline(always)]
-                |score, truth| {
-                    score
-                        .inner_bin(&axis)
-                        .filter(|_| truth <= 1)
-                        .map_or(u32::MAX, |bin| 2 * bin + u32::from(truth))
-                },
-            );
-            let mut done = 0;
-            loop {
-                done += histogram::increment_each(
-                    storage.as_flattened_mut(),
-                    counters.get(done..scores.len()).unwrap_or_default(),
-                );
-                let (Some(&score), Some(&truth)) = (scores.get(done), truths.get(done)) else { break };
-                if self.record_anywhere(storage, score, truth).is_err() {
-                    batch.refuse(block * BLOCK + done);
-                }
-                done += 1;
+        #[cfg(not(target_os = "none"))]
+        self.record_blocks(storage, scores, truths, &mut batch);
+        #[cfg(target_os = "none")]
+        for (position, (&score, &truth)) in scores.iter().zip(truths).enumerate() {
+            if self.record(storage, score, truth).is_err() {
+                batch.refuse(position);
             }
         }
         Ok(batch)

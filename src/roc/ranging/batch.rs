@@ -114,7 +114,14 @@ impl Recorder<'_> {
             return;
         }
         histogram::heapsort(&mut self.waiting, |bin| bin.low);
-        self.state.absorb(self.storage, &self.waiting, 0);
+        let mut new = *self.state;
+        new.join_neighbours(&mut self.waiting);
+        self.waiting.truncate(new.len as usize);
+        // None of these shares a bin with the accumulator's own, so most merges need no counting pass.
+        match self.state.len + new.len {
+            len if len <= new.capacity => self.state.interleave(self.storage, &self.waiting, len as usize),
+            _ => self.state.absorb(self.storage, &self.waiting, new.shift),
+        }
         self.waiting.clear();
     }
 }

@@ -23,6 +23,11 @@ impl RocState {
             self.shift = shift;
             self.join_neighbours(own);
         }
+        self.interleave(storage, incoming, len);
+    }
+
+    /// Adds sorted `incoming` bins at the present shift, at which they and its own fill `len` bins.
+    pub(super) fn interleave(&mut self, storage: &mut [RocBin], incoming: &[RocBin], len: usize) {
         // From the top down, so that no bin is overwritten before it has moved.
         let (mut unmoved, mut free) = (self.len as usize, len);
         for bin in incoming.iter().rev() {
