@@ -63,7 +63,6 @@ pub struct Cutoff {
 
 impl Cutoff {
     /// What a failed call leaves in place of a cut-off: every use of it is an error.
-    #[cfg(feature = "ffi")]
     pub(crate) const ZEROED: Self = Self { layout: 0, rule: 0, narrow_keys: [0; 2], wide_keys: [0; 2] };
 
     /// A cut-off for `f32` and `f64` scores. An infinite threshold calls everything alike.

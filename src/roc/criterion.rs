@@ -1,6 +1,6 @@
 //! Chooses a cut-off among a curve's points.
 
-use super::curve::{Classes, Curve, RocPoint, share};
+use super::curve::{Classes, Curve, RocPoint, Step, share};
 use super::figures::product;
 use crate::stats::{Estimate, Interval, Level, Proportion, check_probability};
 use crate::{Cutoff, Error, Result};
@@ -51,6 +51,18 @@ pub struct BestCutoff {
     pub optimistic: bool,
 }
 
+impl BestCutoff {
+    /// What a failed call leaves.
+    pub(crate) const NONE: Self = Self {
+        cutoff: Cutoff::ZEROED,
+        point: RocPoint::NONE,
+        sensitivity: Estimate::UNDEFINED,
+        specificity: Estimate::UNDEFINED,
+        ties: 0,
+        optimistic: true,
+    };
+}
+
 /// A criterion, worked out for one curve.
 enum Merit {
     Youden,
@@ -85,7 +97,6 @@ impl Merit {
 }
 
 impl Criterion {
-    #[inline(never)]
     fn merit(self, totals: &Classes, level: Level, interval: Interval) -> Result<Merit> {
         let is_limit = matches!(self, Self::SensitivityLimit(_) | Self::SpecificityLimit(_));
         let limit = is_limit.then_some((level, interval));
@@ -132,18 +143,25 @@ fn fewest_successes(trials: u64, target: f64, limit: Option<(Level, Interval)>) 
     let (mut low, mut high) = (0, trials + 1);
     while low < high {
         let successes = low + (high - low) / 2;
-        let reached = match limit {
-            Some((level, interval)) => rate(successes, trials - successes, level, interval)?.lower,
-            None => share(successes, trials),
-        };
-        if reached >= target { high = successes } else { low = successes + 1 }
+        let mut rate = Estimate { lower: share(successes, trials), ..Estimate::UNDEFINED };
+        if let Some((level, interval)) = limit {
+            set_rate(&mut rate, successes, trials, level, interval)?;
+        }
+        if rate.lower >= target { high = successes } else { low = successes + 1 }
     }
     if low <= trials { Ok(low) } else { Err(Error::Unattainable) }
 }
 
 #[inline(never)]
-fn rate(successes: u64, failures: u64, level: Level, interval: Interval) -> Result<Estimate> {
-    Proportion::from_counts(successes as f64, failures as f64).interval(level, interval)
+fn set_rate(
+    rate: &mut Estimate,
+    successes: u64,
+    trials: u64,
+    level: Level,
+    interval: Interval,
+) -> Result<()> {
+    *rate = Proportion::new(successes, trials)?.interval(level, interval)?;
+    Ok(())
 }
 
 impl Curve<'_> {
@@ -156,32 +174,40 @@ impl Curve<'_> {
     /// and those of [every analysis](Curve).
     #[inline]
     pub fn best_cutoff(&self, criterion: Criterion, level: Level, interval: Interval) -> Result<BestCutoff> {
-        let totals = self.totals()?;
-        let (point, ties) = self.best_point(&criterion.merit(&totals, level, interval)?, &totals);
-        Ok(BestCutoff {
-            sensitivity: rate(point.true_positives, point.false_negatives, level, interval)?,
-            specificity: rate(point.true_negatives, point.false_positives, level, interval)?,
-            cutoff: self.cutoff(&point)?,
-            point,
-            ties,
-            optimistic: true,
-        })
+        let mut best = BestCutoff::NONE;
+        self.choose(&criterion, level, interval, &mut best).map(|()| best)
     }
 
-    /// The first of the best points, and how many more there are. One end of the curve always qualifies.
+    /// Fills `best` in place, which takes far less code than returning it.
     #[inline(never)]
-    fn best_point(&self, merit: &Merit, totals: &Classes) -> (RocPoint, usize) {
+    pub(crate) fn choose(
+        &self,
+        criterion: &Criterion,
+        level: Level,
+        interval: Interval,
+        best: &mut BestCutoff,
+    ) -> Result<()> {
+        let totals = self.totals()?;
+        let step = self.best_step(&criterion.merit(&totals, level, interval)?, &totals, &mut best.ties);
+        best.point = self.point(&step, &totals);
+        best.cutoff = self.cutoff(&best.point)?;
+        set_rate(&mut best.sensitivity, best.point.true_positives, totals.positives, level, interval)?;
+        set_rate(&mut best.specificity, best.point.true_negatives, totals.negatives, level, interval)
+    }
+
+    /// The first of the best steps, and how many more there are. One end of the curve always qualifies.
+    fn best_step(&self, merit: &Merit, totals: &Classes, ties: &mut usize) -> Step {
         let mut walk = self.walk();
-        let (mut best, mut best_merit, mut ties) = (walk.step, None, 0);
+        let (mut best, mut best_merit) = (walk.step, None);
         loop {
             let merit = merit.of(&walk.step.after(), totals);
             if merit > best_merit {
-                (best, best_merit, ties) = (walk.step, merit, 0);
+                (best, best_merit, *ties) = (walk.step, merit, 0);
             } else if merit == best_merit {
-                ties += 1;
+                *ties += 1;
             }
             if walk.advance().is_none() {
-                return (self.point(&best, totals), ties);
+                return best;
             }
         }
     }

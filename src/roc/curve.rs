@@ -60,6 +60,19 @@ pub struct RocPoint {
     pub specificity: f64,
 }
 
+impl RocPoint {
+    /// What a failed call leaves.
+    pub(crate) const NONE: Self = Self {
+        threshold: f64::NAN,
+        true_positives: 0,
+        false_positives: 0,
+        false_negatives: 0,
+        true_negatives: 0,
+        sensitivity: f64::NAN,
+        specificity: f64::NAN,
+    };
+}
+
 /// Samples of each class.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Classes {
@@ -94,6 +107,7 @@ pub(super) struct Step {
 
 impl Step {
     /// The samples that this step's threshold calls positive.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn after(&self) -> Classes {
         Classes {
             positives: self.before.positives.wrapping_add(self.within.positives),
@@ -137,6 +151,7 @@ impl Walk<'_> {
         Some(&self.step)
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     fn next_index(&mut self, bins: usize) -> Option<usize> {
         let from_bottom = self.bins_passed;
         let from_top = bins.checked_sub(from_bottom + 1)?;
@@ -210,6 +225,7 @@ impl<'a> Curve<'a> {
         self.direction == Direction::HigherIsPositive
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn walk(&self) -> Walk<'a> {
         Walk { curve: *self, bins_passed: 0, step: Step::default() }
     }

@@ -39,25 +39,24 @@ pub struct AucComparison {
 }
 
 impl AucComparison {
-    /// A comparison whose p value is still to be set. `quantile` is that of the interval.
+    /// What a failed call leaves. The tests fill one in place, which takes far less code than returning it.
+    pub(crate) const NONE: Self = Self {
+        difference: Estimate::UNDEFINED,
+        standard_error: f64::NAN,
+        statistic: f64::NAN,
+        degrees_of_freedom: f64::NAN,
+        p_value: f64::NAN,
+    };
+
+    /// Sets the difference and the statistic. `quantile` is that of the interval.
     #[inline(never)]
-    pub(super) fn new(difference: &Bounded, variance: f64, quantile: f64) -> Self {
-        let standard_error = libm::sqrt(variance);
-        let reach = quantile * standard_error;
-        let (lower, upper) = (difference.lower - reach, difference.upper + reach);
-        let nearest_zero = clamp(difference.lower, 1.0) - clamp(-difference.upper, 1.0);
-        Self {
-            difference: Estimate::between(
-                difference.value,
-                if lower < -1.0 { -1.0 } else { lower },
-                if upper > 1.0 { 1.0 } else { upper },
-                Method::DelongPlain,
-            ),
-            standard_error,
-            statistic: nearest_zero / standard_error,
-            degrees_of_freedom: f64::INFINITY,
-            p_value: f64::NAN,
-        }
+    pub(super) fn set(&mut self, difference: &Bounded, variance: f64, quantile: f64) {
+        self.standard_error = libm::sqrt(variance);
+        let reach = quantile * self.standard_error;
+        let within_one = |limit: f64| clamp(limit.abs(), 1.0).copysign(limit);
+        let (lower, upper) = (within_one(difference.lower - reach), within_one(difference.upper + reach));
+        self.difference = Estimate::between(difference.value, lower, upper, Method::DelongPlain);
+        self.statistic = (clamp(difference.lower, 1.0) - clamp(-difference.upper, 1.0)) / self.standard_error;
     }
 }
 
@@ -103,25 +102,36 @@ impl Curve<'_> {
     /// # Errors
     /// Those of [`Curve::auc_variance`]; [`Error::Undefined`] if both variances are 0.
     pub fn compare_unpaired(&self, other: &Curve<'_>, level: Level) -> Result<AucComparison> {
-        let (first, second) = (self.spread()?, other.spread()?);
-        let variance = first.variance + second.variance;
+        let mut test = AucComparison::NONE;
+        self.test_unpaired(other, level, &mut test).map(|()| test)
+    }
+
+    pub(crate) fn test_unpaired(
+        &self,
+        other: &Curve<'_>,
+        level: Level,
+        test: &mut AucComparison,
+    ) -> Result<()> {
+        let (mut difference, mut variance, mut welch_sum) = (Bounded::ZERO, 0.0, 0.0);
+        for curve in [other, self] {
+            let spread = curve.spread()?;
+            // This AUC less what came before, whose bounds change places.
+            let Bounded { value, lower, upper } = core::mem::replace(&mut difference, spread.auc);
+            difference.add(-1.0, &Bounded { value, lower: upper, upper: lower });
+            variance += spread.variance;
+            welch_sum += spread.variance * spread.variance / (spread.samples - 1.0);
+        }
         if variance == 0.0 {
             return Err(Error::Undefined);
         }
-        let welch_term = |spread: &Spread| spread.variance * spread.variance / (spread.samples - 1.0);
-        let freedom = variance * variance / (welch_term(&first) + welch_term(&second));
-        let difference = Bounded {
-            value: first.auc.value - second.auc.value,
-            lower: first.auc.lower - second.auc.upper,
-            upper: first.auc.upper - second.auc.lower,
-        };
         // With Student's t, t^2 / (freedom + t^2) is Beta(1/2, freedom / 2).
-        let critical = beta_inverse_sf(0.5, 0.5 * freedom, 2.0 * level.tail())?;
-        let test =
-            AucComparison::new(&difference, variance, libm::sqrt(freedom * critical / (1.0 - critical)));
+        let freedom = variance * variance / welch_sum;
+        let critical = beta_inverse_sf(0.5, 0.5 * freedom, 1.0 - level.get())?;
+        test.set(&difference, variance, libm::sqrt(freedom * critical / (1.0 - critical)));
         let square = test.statistic * test.statistic;
-        let p_value = beta_sf(0.5, 0.5 * freedom, square / (freedom + square))?;
-        Ok(AucComparison { degrees_of_freedom: freedom, p_value, ..test })
+        test.degrees_of_freedom = freedom;
+        test.p_value = beta_sf(0.5, 0.5 * freedom, square / (freedom + square))?;
+        Ok(())
     }
 
     #[inline(never)]
@@ -142,7 +152,8 @@ impl Curve<'_> {
                 *squares += within[class] * deviation * deviation;
             }
         }
-        let part = |class: usize| squares[class] / (sizes[class] * (sizes[class] - 1.0));
-        Ok(Spread { auc, variance: part(0) + part(1), samples: sizes[0] + sizes[1] })
+        let variance =
+            squares.iter().zip(&sizes).map(|(squares, size)| squares / (size * (size - 1.0))).sum();
+        Ok(Spread { auc, variance, samples: sizes[0] + sizes[1] })
     }
 }

@@ -28,14 +28,14 @@ pub struct Bounded {
 }
 
 impl Bounded {
-    const ZERO: Self = Self::exactly(0.0);
+    pub(super) const ZERO: Self = Self::exactly(0.0);
 
     pub(crate) const fn exactly(value: f64) -> Self {
         Self { value, lower: value, upper: value }
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
-    fn add(&mut self, weight: f64, term: &Self) {
+    pub(super) fn add(&mut self, weight: f64, term: &Self) {
         self.value += weight * term.value;
         self.lower += weight * term.lower;
         self.upper += weight * term.upper;

@@ -32,7 +32,7 @@ mod paired;
 mod ranging;
 
 pub(crate) use curve::add_samples;
-pub(crate) use grid::GridState;
+pub(crate) use grid::{Axis, GridState};
 pub(crate) use ranging::RocState;
 #[cfg(feature = "ffi")]
 pub(crate) use {exact::Column, exact::Sorted, grid::GridScore, paired::compare_columns};

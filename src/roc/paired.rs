@@ -27,7 +27,8 @@ pub fn compare_paired<S: Score>(
     scratch: &mut [u64],
 ) -> Result<(AucComparison, Batch)> {
     let columns = [first, second].map(|(scores, direction)| Column(S::any(scores), direction));
-    compare_columns(&columns, codes(truths), level, scratch)
+    let mut test = AucComparison::NONE;
+    compare_columns(&columns, codes(truths), level, scratch, &mut test).map(|batch| (test, batch))
 }
 
 /// The work of [`compare_paired`], for unchecked truths.
@@ -36,7 +37,8 @@ pub(crate) fn compare_columns(
     truths: &[u8],
     level: Level,
     scratch: &mut [u64],
-) -> Result<(AucComparison, Batch)> {
+    test: &mut AucComparison,
+) -> Result<Batch> {
     let (first_scratch, second_scratch) = scratch.split_at_mut(scratch.len() / 2);
     let (first_curve, batch) = Sorted::new(first, Some(second), truths, first_scratch)?;
     let (second_curve, _) = Sorted::new(second, Some(first), truths, second_scratch)?;
@@ -56,7 +58,7 @@ pub(crate) fn compare_columns(
         while searches.as_flattened_mut().iter_mut().fold(false, |any, search| any | search.narrow()) {}
         searches.iter().zip(truths).for_each(|(pair, &truth)| pairing.add(pair, truth));
     }
-    Ok((pairing.test(level)?, batch))
+    pairing.test(level, test).and(Ok(batch))
 }
 
 /// A running mean and sum of squared deviations, by Welford's method. Equal values give exactly 0.
@@ -87,7 +89,7 @@ impl Pairing<'_> {
     }
 
     #[inline(never)]
-    fn test(&self, level: Level) -> Result<AucComparison> {
+    fn test(&self, level: Level, test: &mut AucComparison) -> Result<()> {
         // The keys already hold each score's direction.
         let auc = |curve: usize| Curve::of_sorted(self.curves[curve], Direction::LowerIsPositive).auc();
         let difference = auc(0)?.value - auc(1)?.value;
@@ -100,8 +102,10 @@ impl Pairing<'_> {
         if variance.is_nan() || variance == 0.0 {
             return Err(Error::Undefined);
         }
-        let test = AucComparison::new(&Bounded::exactly(difference), variance, level.z());
-        Ok(AucComparison { p_value: two_sided_p(test.statistic)?, ..test })
+        test.set(&Bounded::exactly(difference), variance, level.z());
+        test.degrees_of_freedom = f64::INFINITY;
+        test.p_value = two_sided_p(test.statistic)?;
+        Ok(())
     }
 }
 

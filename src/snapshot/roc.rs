@@ -3,7 +3,7 @@
 use super::envelope::{Kind, ReadPayload, WritePayload};
 use crate::cutoff::narrow_key;
 use crate::kernel::histogram::score_of_key;
-use crate::roc::{GridAccumulator, GridBin, GridScale, GridState, add_samples};
+use crate::roc::{Axis, GridAccumulator, GridBin, GridScale, GridState, add_samples};
 use crate::roc::{MAX_CAPACITY, MIN_CAPACITY, RocAccumulator, RocBin, RocState};
 use crate::wire::{Reader, Writer};
 use crate::{Direction, Error, Result};
@@ -49,6 +49,7 @@ impl Head {
 }
 
 /// Whether these are the bits of a score as it is saved: finite, and not minus zero.
+#[inline(never)]
 fn is_saved_score(bits: u32) -> bool {
     f32::from_bits(bits).is_finite() && bits != (-0.0_f32).to_bits()
 }
@@ -79,13 +80,13 @@ impl<S: AsRef<[RocBin]>> WritePayload for RocAccumulator<S> {
 
 impl<S: AsRef<[RocBin]> + AsMut<[RocBin]>> ReadPayload for RocAccumulator<S> {
     fn read_payload(&mut self, mut reader: Reader<'_>) -> Result<()> {
-        let state = check_roc(&mut reader).map_err(|_| Error::SnapshotContents)?;
+        let Ok(ref state) = check_roc(&mut reader) else { return Err(Error::SnapshotContents) };
         let storage =
             self.storage.as_mut().get_mut(..state.capacity as usize).ok_or(Error::BufferTooShort)?;
         for bin in storage.iter_mut().take(state.len as usize) {
             *bin = read_roc_bin(&mut reader)?;
         }
-        self.state = state;
+        self.state = *state;
         Ok(())
     }
 }
@@ -146,15 +147,17 @@ impl<S: AsRef<[GridBin]>> WritePayload for GridAccumulator<S> {
 
 impl<S: AsRef<[GridBin]> + AsMut<[GridBin]>> ReadPayload for GridAccumulator<S> {
     fn read_payload(&mut self, mut reader: Reader<'_>) -> Result<()> {
-        let state = check_grid(&mut reader).map_err(|_| Error::SnapshotContents)?;
+        let Ok(ref state) = check_grid(&mut reader) else { return Err(Error::SnapshotContents) };
         let bins = self.storage.as_mut().get_mut(..state.bins()).ok_or(Error::BufferTooShort)?;
-        reader.take_all(bins.as_flattened_mut())?;
-        self.state = state;
+        self.state = *state;
+        for bin in self.state.outside.iter_mut().chain(bins) {
+            *bin = read_counts(&mut reader)?;
+        }
         Ok(())
     }
 }
 
-/// Checks that some samples would give this payload, and leaves `reader` at the bins inside the range.
+/// Checks that some samples would give this payload, and leaves `reader` at its counts.
 fn check_grid(reader: &mut Reader<'_>) -> Result<GridState> {
     let head = Head::read(reader)?;
     let [lower, upper] = head.range;
@@ -165,14 +168,13 @@ fn check_grid(reader: &mut Reader<'_>) -> Result<GridState> {
         CODES => GridScale::Codes { lower: lower as i32, upper: upper as i32 },
         _ => return Err(Error::SnapshotContents),
     };
-    let mut state =
-        GridState::new(head.tag, Direction::try_from(head.direction)?, scale, head.bins as usize)?;
-    state.refused = head.refused;
-    let mut bins = *reader;
-    reader.take_all(state.outside.as_flattened_mut())?;
-    for slot in [0, head.bins + 1].into_iter().chain(1..=head.bins) {
+    let (axis, mut bins) = (Axis::new(scale, head.bins as usize)?, *reader);
+    for place in 0..head.bins + 2 {
+        // The two bins outside the range come first.
+        let slot = if place == 1 { head.bins + 1 } else { place.saturating_sub(1) };
         let [negatives, positives] = read_counts(&mut bins)?;
-        require(negatives | positives == 0 || state.axis.has_scores(slot))?;
+        require(negatives | positives == 0 || axis.has_scores(slot))?;
     }
-    bins.finish().map(|()| state)
+    bins.finish()?;
+    Ok(GridState { refused: head.refused, ..GridState::new(head.tag, head.direction.try_into()?, axis) })
 }

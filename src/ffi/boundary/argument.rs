@@ -111,6 +111,14 @@ impl<T> Slot<'_, T> {
     }
 }
 
+impl<'a, T: Output + Copy> Slot<'a, T> {
+    /// Stores the invalid value, for a body that fills a large result in place.
+    #[inline(always)]
+    pub fn blank(self) -> &'a mut T {
+        self.0.write(*T::INVALID)
+    }
+}
+
 /// One pointer to `T`, lent as `Lent`.
 pub struct One<T, Lent, const IS_OUTPUT: bool = false>(*mut T, PhantomData<Lent>);
 

@@ -41,21 +41,10 @@ pub enum CurveFigure {
 }
 choice!(CurveFigure: PartialAuc, StandardisedPartialAuc, AveragePrecision, SensitivityAt, InterpolatedSensitivityAt);
 
-/// cbindgen:ignore
-pub(super) const NO_POINT: RocPoint = RocPoint {
-    threshold: f64::NAN,
-    true_positives: 0,
-    false_positives: 0,
-    false_negatives: 0,
-    true_negatives: 0,
-    sensitivity: f64::NAN,
-    specificity: f64::NAN,
-};
-
 outputs!(
     Bounded = Bounded::exactly(f64::NAN),
     CurveSize = CurveSize { positives: 0, negatives: 0, points: 0 },
-    RocPoint = NO_POINT,
+    RocPoint = RocPoint::NONE,
 );
 
 /// Makes the exact curve of `count` scores, each with its truth. It lives in DXK_CURVE_EXACT_WORDS(count)

@@ -4,12 +4,12 @@ use super::curve::dxk_curve;
 use super::dxk_direction;
 use super::handle::{Bins, GridHandle, Trusted, try_quickly};
 use super::link::Link;
-use crate::Batch;
 use crate::ffi::boundary::*;
 use crate::ffi::cutoff::dxk_truth;
 use crate::ffi::status::{OK, dxk_status};
-use crate::roc::{GridAccumulator, GridBin, GridScale, GridScore};
+use crate::roc::{Axis, GridAccumulator, GridBin, GridScale, GridScore, GridState};
 use crate::snapshot::{Load, Save};
+use crate::{Batch, Result};
 use core::hint::assert_unchecked;
 
 /// Streams float scores or integer codes into even bins over a known range, in constant time. Scores
@@ -40,7 +40,9 @@ pub unsafe extern "C" fn dxk_grid_init(
     storage_len: usize,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { init(grid, tag, direction, GridScale::Floats { lower, upper }, bins, storage, storage_len) }
+    unsafe {
+        init(grid, tag, direction, &Axis::new(GridScale::Floats { lower, upper }, bins), storage, storage_len)
+    }
 }
 
 /// As dxk_grid_init, for integer codes, without floats. Each bin takes the same number of codes: the
@@ -57,7 +59,9 @@ pub unsafe extern "C" fn dxk_grid_init_code(
     storage_len: usize,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { init(grid, tag, direction, GridScale::Codes { lower, upper }, bins, storage, storage_len) }
+    unsafe {
+        init(grid, tag, direction, &Axis::new(GridScale::Codes { lower, upper }, bins), storage, storage_len)
+    }
 }
 
 /// Records one sample. Fails, and counts the refusal, with DXK_ERR_NOT_FINITE, DXK_ERR_INVALID_CHOICE or
@@ -182,27 +186,22 @@ pub unsafe extern "C" fn dxk_grid_load(
     unsafe { call(arguments, |(grid, bytes)| grid.get_mut()?.load(bytes)) }
 }
 
-#[inline(always)]
+/// The axis is made by the caller, so that only a grid for floats links float code.
+#[inline(never)]
 unsafe fn init(
     grid: *mut dxk_grid,
     tag: u32,
     direction: dxk_direction,
-    scale: GridScale,
-    bins: usize,
+    axis: &Result<Axis>,
     storage: *mut u64,
     storage_len: usize,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe {
-        initialise(
-            grid.cast(),
-            scratch(storage, storage_len),
-            #[inline(always)]
-            |storage| {
-                Inner::with_storage(tag, direction.try_into()?, scale, Bins::new(storage, bins)?)
-                    .map(GridHandle::new)
-            },
-        )
+        initialise(grid.cast(), scratch(storage, storage_len), |storage| {
+            let state = GridState::new(tag, direction.try_into()?, (*axis)?);
+            Ok(GridHandle::new(Inner::empty(state, Bins::new(storage, state.bins())?)))
+        })
     }
 }
 

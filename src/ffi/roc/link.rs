@@ -91,5 +91,5 @@ pub(super) unsafe fn analyse<T: Output>(
     body: impl FnOnce(&Curve<'_>) -> Result<T>,
 ) -> dxk_status {
     // SAFETY: the pointer contract; `compute` lends the link only once its regions are checked.
-    unsafe { compute(read(link), out, |link| body(&link.curve()?)) }
+    unsafe { compute(read(link), out, |link| body(link.curve().as_ref().map_err(|&error| error)?)) }
 }

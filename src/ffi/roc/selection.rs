@@ -1,8 +1,8 @@
 //! Chooses a cut-off on a curve, and between two curves.
 
-use super::curve::{NO_POINT, dxk_curve};
+use super::curve::dxk_curve;
 use super::dxk_direction;
-use super::link::{Link, analyse};
+use super::link::Link;
 use crate::choice::choice;
 use crate::ffi::boundary::*;
 use crate::ffi::cutoff::dxk_truth;
@@ -10,8 +10,8 @@ use crate::ffi::scores::AnyScores;
 use crate::ffi::stats::dxk_interval;
 use crate::ffi::status::dxk_status;
 use crate::roc::{AucComparison, BestCutoff, Column, Criterion, compare_columns};
-use crate::stats::{Estimate, Level};
-use crate::{Batch, Cutoff, Result};
+use crate::stats::Level;
+use crate::{Batch, Error};
 
 /// An unchecked [`Goal`].
 pub type dxk_goal = u8;
@@ -32,23 +32,7 @@ pub enum Goal {
 }
 choice!(Goal: Youden, Sensitivity, Specificity, SensitivityLimit, SpecificityLimit);
 
-outputs!(
-    BestCutoff = BestCutoff {
-        cutoff: Cutoff::ZEROED,
-        point: NO_POINT,
-        sensitivity: Estimate::UNDEFINED,
-        specificity: Estimate::UNDEFINED,
-        ties: 0,
-        optimistic: true,
-    },
-    AucComparison = AucComparison {
-        difference: Estimate::UNDEFINED,
-        standard_error: f64::NAN,
-        statistic: f64::NAN,
-        degrees_of_freedom: f64::NAN,
-        p_value: f64::NAN,
-    },
-);
+outputs!(BestCutoff = BestCutoff::NONE, AucComparison = AucComparison::NONE);
 
 /// The best of the curve's points, as a cut-off. `level` and `interval` set the intervals of its
 /// sensitivity and specificity. Fails with DXK_ERR_INVALID_PROBABILITY, DXK_ERR_INVALID_LEVEL, or
@@ -70,7 +54,7 @@ pub unsafe extern "C" fn dxk_curve_best_cutoff(
         Goal::SpecificityLimit => Criterion::SpecificityLimit(target),
     });
     // SAFETY: the pointer contract.
-    unsafe { best_cutoff(curve, criterion, level, interval, out) }
+    unsafe { best_cutoff(curve, criterion.as_ref().ok(), level, interval, out) }
 }
 
 /// As dxk_curve_best_cutoff, for the lowest expected cost of wrong calls at the prevalence where the test
@@ -88,7 +72,7 @@ pub unsafe extern "C" fn dxk_curve_cheapest_cutoff(
     let (false_positive, false_negative) = (false_positive_cost, false_negative_cost);
     let criterion = Criterion::Cost { false_positive, false_negative, prevalence };
     // SAFETY: the pointer contract.
-    unsafe { best_cutoff(curve, Ok(criterion), level, interval, out) }
+    unsafe { best_cutoff(curve, Some(&criterion), level, interval, out) }
 }
 
 /// DeLong's test between curves from different subjects, of any sources. Fails as dxk_curve_auc_variance
@@ -102,9 +86,12 @@ pub unsafe extern "C" fn dxk_curve_compare_unpaired(
 ) -> dxk_status {
     // SAFETY: the pointer contract; the links are lent only once their regions are checked.
     unsafe {
-        compute((read(first.cast::<Link>()), read(second.cast::<Link>())), out, |(first, second)| {
-            first.curve()?.compare_unpaired(&second.curve()?, Level::new(level)?)
-        })
+        call(
+            (read(first.cast::<Link>()), read(second.cast::<Link>()), output(out)),
+            |(first, second, out)| {
+                first.curve()?.test_unpaired(&second.curve()?, Level::new(level)?, out.blank())
+            },
+        )
     }
 }
 
@@ -156,15 +143,16 @@ pub unsafe extern "C" fn dxk_curve_compare_paired_f64(
 #[inline(never)]
 unsafe fn best_cutoff(
     curve: *const dxk_curve,
-    criterion: Result<Criterion>,
+    criterion: Option<&Criterion>,
     level: f64,
     interval: dxk_interval,
     out: *mut BestCutoff,
 ) -> dxk_status {
-    // SAFETY: the pointer contract.
+    // SAFETY: the pointer contract; the link is lent only once its regions are checked.
     unsafe {
-        analyse(curve.cast(), out, |curve| {
-            curve.best_cutoff(criterion?, Level::new(level)?, interval.try_into()?)
+        call((read(curve.cast::<Link>()), output(out)), |(link, out)| {
+            let criterion = criterion.ok_or(Error::InvalidChoice)?;
+            link.curve()?.choose(criterion, Level::new(level)?, interval.try_into()?, out.blank())
         })
     }
 }
@@ -186,9 +174,7 @@ unsafe fn compare_paired(
         batch(arguments, report, |(first, second, truths, words, out)| {
             let columns =
                 [Column(first, first_direction.try_into()?), Column(second, second_direction.try_into()?)];
-            let (test, batch) = compare_columns(&columns, truths, Level::new(level)?, words)?;
-            out.set(test);
-            Ok(batch)
+            compare_columns(&columns, truths, Level::new(level)?, words, out.blank())
         })
     }
 }

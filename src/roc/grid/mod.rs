@@ -5,6 +5,7 @@ mod batch;
 mod scale;
 mod state;
 
+pub(crate) use scale::Axis;
 pub use scale::GridScale;
 #[cfg(feature = "ffi")]
 pub(crate) use scale::GridScore;
@@ -53,8 +54,8 @@ impl<const BINS: usize> Grid<BINS> {
     /// [`Error::NotFinite`]; [`Error::InvalidArgument`] unless `lower < upper` and there are from 2 to
     /// [`MAX_GRID_BINS`] bins; [`Error::NumericRange`] if an `f32` cannot hold the bins to a unit.
     pub const fn new(tag: u32, direction: Direction, scale: GridScale) -> Result<Self> {
-        match GridState::new(tag, direction, scale, BINS) {
-            Ok(state) => Ok(Self { state, storage: [[0; 2]; BINS] }),
+        match Axis::new(scale, BINS) {
+            Ok(axis) => Ok(Self { state: GridState::new(tag, direction, axis), storage: [[0; 2]; BINS] }),
             Err(error) => Err(error),
         }
     }
@@ -99,10 +100,14 @@ impl<S: AsRef<[GridBin]> + AsMut<[GridBin]>> GridAccumulator<S> {
     /// # Errors
     /// As [`Grid::new`]. The storage is unchanged then.
     #[inline]
-    pub fn with_storage(tag: u32, direction: Direction, scale: GridScale, mut storage: S) -> Result<Self> {
-        let state = GridState::new(tag, direction, scale, storage.as_ref().len())?;
+    pub fn with_storage(tag: u32, direction: Direction, scale: GridScale, storage: S) -> Result<Self> {
+        let axis = Axis::new(scale, storage.as_ref().len())?;
+        Ok(Self::empty(GridState::new(tag, direction, axis), storage))
+    }
+
+    pub(crate) fn empty(state: GridState, mut storage: S) -> Self {
         storage.as_mut().fill([0; 2]);
-        Ok(Self { state, storage })
+        Self { state, storage }
     }
 
     /// Empties the grid, and keeps its settings.

@@ -41,24 +41,34 @@ pub(crate) struct Axis {
 }
 
 impl Axis {
+    /// Inlined, so that firmware with a grid for codes links no float code.
     #[inline(always)]
     pub const fn new(scale: GridScale, bins: usize) -> Result<Self> {
-        let ends = match scale {
-            GridScale::Floats { lower, upper } if !lower.is_finite() || !upper.is_finite() => {
-                return Err(Error::NotFinite);
-            }
-            GridScale::Floats { lower, upper } => [narrow_key(lower), narrow_key(upper)],
-            GridScale::Codes { lower, upper } => [lower, upper],
-        };
+        match scale {
+            GridScale::Floats { lower, upper } => Self::for_floats(lower, upper, bins),
+            GridScale::Codes { lower, upper } => Self::for_codes([lower, upper], bins),
+        }
+    }
+
+    #[inline(never)]
+    const fn for_codes(ends: [i32; 2], bins: usize) -> Result<Self> {
         if ends[0] >= ends[1] || bins < 2 || bins > MAX_GRID_BINS {
             return Err(Error::InvalidArgument);
         }
         let bins = bins as u32;
-        let mut axis =
-            Self { bins, ends, codes_per_bin: 0, origin: 0.0, bins_per_unit: 0.0, offset_limit: 0 };
-        let GridScale::Floats { upper, .. } = scale else {
-            axis.codes_per_bin = ends[1].abs_diff(ends[0]) / bins + 1;
-            return Ok(axis);
+        let codes_per_bin = ends[1].abs_diff(ends[0]) / bins + 1;
+        Ok(Self { bins, ends, codes_per_bin, origin: 0.0, bins_per_unit: 0.0, offset_limit: 0 })
+    }
+
+    #[inline(never)]
+    const fn for_floats(lower: f32, upper: f32, bins: usize) -> Result<Self> {
+        if !lower.is_finite() || !upper.is_finite() {
+            return Err(Error::NotFinite);
+        }
+        let ends = [narrow_key(lower), narrow_key(upper)];
+        let mut axis = match Self::for_codes(ends, bins) {
+            Ok(axis) => Self { codes_per_bin: 0, ..axis },
+            Err(error) => return Err(error),
         };
         axis.origin = score_of_key(ends[0]);
         axis.bins_per_unit = bins as f32 / (upper - axis.origin);

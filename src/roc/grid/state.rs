@@ -1,7 +1,7 @@
 //! A grid's counts, and how samples get into them.
 
 use super::GridBin;
-use super::scale::{Axis, GridScale, GridScore};
+use super::scale::{Axis, GridScore};
 use crate::kernel::histogram;
 use crate::roc::curve::add_samples;
 use crate::{Batch, Direction, Error, Result};
@@ -19,12 +19,8 @@ pub(crate) struct GridState {
 }
 
 impl GridState {
-    #[inline(always)]
-    pub const fn new(tag: u32, direction: Direction, scale: GridScale, bins: usize) -> Result<Self> {
-        match Axis::new(scale, bins) {
-            Ok(axis) => Ok(Self { outside: [[0; 2]; 2], refused: 0, axis, tag, direction: direction as u8 }),
-            Err(error) => Err(error),
-        }
+    pub const fn new(tag: u32, direction: Direction, axis: Axis) -> Self {
+        Self { outside: [[0; 2]; 2], refused: 0, axis, tag, direction: direction as u8 }
     }
 
     pub fn direction(&self) -> Direction {
