@@ -779,7 +779,7 @@ typedef struct {
   /** How many interactions there are. */
   uint8_t interaction_count;
   /** Scales the sum; at most 31. */
-  uint8_t shift;
+  uint16_t shift;
   /** One for each input, then one for each interaction. */
   const int16_t *weights;
   /** What each input's codes stand for, to give to dxk_quantise; or NULL. Scoring does not read them. */
@@ -2140,6 +2140,9 @@ dxk_status dxk_softmax_load(dxk_softmax *model,
                             size_t bytes_len,
                             uint32_t *storage,
                             size_t storage_len);
+
+/** Runs known answers through the float, integer and softmax models. Fails with DXK_ERR_SELF_TEST. */
+DXK_MUST_USE dxk_status dxk_logistic_self_test(void);
 
 /**
  * Starts a fit in `workspace`, which DXK_FIT_WORDS sizes. The design is not needed afterwards. Next call

@@ -101,6 +101,11 @@ impl<'a> Reader<'a> {
         fields.iter_mut().try_for_each(|field| self.take().map(|value| *field = value))
     }
 
+    /// The next `count` bytes, or `SnapshotContents` past the end.
+    pub(crate) fn take_bytes(&mut self, count: usize) -> Result<&'a [u8]> {
+        self.0.split_off(..count).ok_or(Error::SnapshotContents)
+    }
+
     /// Fails with `SnapshotContents` unless every byte was taken.
     pub(crate) fn finish(self) -> Result<()> {
         if self.0.is_empty() { Ok(()) } else { Err(Error::SnapshotContents) }

@@ -68,7 +68,7 @@ impl<'a> Coefficients<'a> {
     /// Enough words of storage for any model made from these. Moving the centres gives a product of
     /// three inputs or more all the products within it: `a:b:c` brings `a:b`, `a:c` and `b:c`.
     pub fn words(&self) -> usize {
-        super::words(self.intercepts.len(), self.input_count(), self.closure_len())
+        super::words(self.intercepts.len(), self.input_count(), self.interaction_count())
     }
 
     /// Makes the `f32` model, with its checksum, in `storage`.
@@ -80,7 +80,7 @@ impl<'a> Coefficients<'a> {
     /// [`Error::BufferTooShort`]. The storage is unchanged then.
     pub fn to_logistic<'s>(&self, storage: &'s mut [u32]) -> Result<(Logistic<'s>, Accuracy)> {
         let (model, accuracy) = self.convert(Target::Logistic, storage)?;
-        Ok((model.as_softmax().class(0), accuracy))
+        Ok((model.as_logistic(), accuracy))
     }
 
     /// Makes the integer model, with its checksum, in `storage`.
@@ -102,19 +102,26 @@ impl<'a> Coefficients<'a> {
         Ok((model.as_softmax(), accuracy))
     }
 
+    #[inline(never)]
     pub(super) fn check(&self, target: Target) -> Result<()> {
         let (classes, inputs) = (self.intercepts.len(), self.input_count());
         let is_integer = target == Target::LogisticI16;
-        let optional = [self.means.len(), self.scales.len(), self.centres.len(), self.ranges.len()];
-        let numbers = [self.intercepts, self.weights, self.means, self.scales, self.centres];
+        let fits = |len: usize| len == 0 || len == inputs;
+        let mut are_finite = true;
+        for numbers in [&self.intercepts, &self.weights, &self.means, &self.scales, &self.centres] {
+            are_finite &= numbers.iter().all(|value| value.is_finite());
+        }
         if inputs == 0
             || (classes > 1) != (target == Target::Softmax)
             || self.weights.len() != classes * (inputs + self.interactions.len())
-            || optional.iter().any(|&len| len != 0 && len != inputs)
+            || !(fits(self.means.len())
+                && fits(self.scales.len())
+                && fits(self.centres.len())
+                && fits(self.ranges.len()))
             || (is_integer && self.ranges.is_empty())
         {
             Err(Error::Length)
-        } else if !numbers.iter().all(|part| part.iter().all(|value| value.is_finite())) {
+        } else if !are_finite {
             Err(Error::NotFinite)
         } else if self.scales.iter().all(|&scale| scale != 0.0)
             && self.interactions.iter().all(|interaction| interaction.fits(inputs))

@@ -4,8 +4,40 @@
 use super::Coefficients;
 use crate::inputs::Interaction;
 
-/// The inputs that a term multiplies: none for the intercept, one for an input's own term.
-type Factors = [u16];
+/// A product of any order: of no inputs for the intercept, and of one for an input's own term.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Term(pub Interaction);
+
+impl Term {
+    pub fn factors(&self) -> &[u16] {
+        self.0.inputs.get(..self.0.order.into()).unwrap_or_default()
+    }
+
+    /// The factors whose bits are set in `mask`.
+    #[inline(never)]
+    fn select(&self, mask: u32) -> Self {
+        let mut part = Interaction::default();
+        for (place, &input) in self.factors().iter().enumerate() {
+            if mask >> place & 1 == 1
+                && let Some(free) = part.inputs.get_mut(usize::from(part.order))
+            {
+                *free = input;
+                part.order += 1;
+            }
+        }
+        Self(part)
+    }
+
+    /// The mask of the first places that hold the factors of `part`, if they are all here.
+    #[inline(never)]
+    fn find(&self, part: &Self) -> Option<u32> {
+        part.factors().iter().try_fold(0, |taken, factor| {
+            let mut places = self.factors().iter().enumerate();
+            let place = places.position(|(place, input)| input == factor && taken >> place & 1 == 0)?;
+            Some(taken | 1 << place)
+        })
+    }
+}
 
 /// z = gain * u + offset.
 pub(super) struct Substitution {
@@ -20,49 +52,85 @@ pub(super) struct Weight {
     pub size: f64,
 }
 
-impl Coefficients<'_> {
-    /// Visits each interaction and each product within one, once. Where the list already has the
-    /// smaller products before the larger, as R's has, it comes out in the same order.
-    pub(super) fn for_each_in_closure(&self, visit: &mut dyn FnMut(&Interaction)) {
-        for (position, interaction) in self.interactions.iter().enumerate() {
-            let whole = interaction.factors().unwrap_or_default();
-            for mask in 0..1 << whole.len() {
-                let part = select(whole, mask);
-                let Some(factors) = part.factors() else { continue };
-                let mut earlier = self.interactions.iter().take(position);
-                if find(factors, whole) == Some(mask)
-                    && earlier.all(|other| find(factors, other.factors().unwrap_or_default()).is_none())
-                {
-                    visit(&part);
-                }
+/// The terms of a model in u: the intercept, each input, then each interaction and each product within
+/// one, once. Where the list has the smaller products before the larger, as R's has, the order is kept.
+pub(super) struct Terms<'a> {
+    source: &'a Coefficients<'a>,
+    /// The source's term whose parts are next.
+    position: usize,
+    /// Its next part.
+    mask: u32,
+}
+
+impl Iterator for Terms<'_> {
+    type Item = Term;
+
+    #[inline(never)]
+    fn next(&mut self) -> Option<Term> {
+        loop {
+            let (position, mask) = (self.position, self.mask);
+            let whole = self.source.term(position)?;
+            let order = whole.factors().len();
+            self.mask += 1;
+            if order < 2 || self.mask >> order != 0 {
+                (self.position, self.mask) = (position + 1, 0);
+            }
+            if order < 2 {
+                return Some(whole);
+            }
+            let part = whole.select(mask);
+            let mut earlier = self.source.interactions.iter().take(position - 1 - self.source.input_count());
+            let is_first = part.0.order >= 2 && whole.find(&part) == Some(mask);
+            if is_first && earlier.all(|&other| Term(other).find(&part).is_none()) {
+                return Some(part);
             }
         }
     }
+}
 
-    pub(super) fn closure_len(&self) -> usize {
-        let mut count = 0;
-        self.for_each_in_closure(&mut |_| count += 1);
-        count
+impl Coefficients<'_> {
+    pub(super) fn terms(&self) -> Terms<'_> {
+        Terms { source: self, position: 0, mask: 0 }
     }
 
-    /// The weight of the product of u at `term`, in the logit of `class`.
+    /// How many interactions the model in u has.
+    pub(super) fn interaction_count(&self) -> usize {
+        self.terms().filter(|term| term.0.order >= 2).count()
+    }
+
+    /// The term that a coefficient multiplies, with the intercept's at 0.
+    #[inline(never)]
+    fn term(&self, position: usize) -> Option<Term> {
+        let Some(input) = position.checked_sub(1) else { return Some(Term::default()) };
+        match input.checked_sub(self.input_count()) {
+            Some(interaction) => self.interactions.get(interaction).copied().map(Term),
+            None => Some(Term(Interaction { order: 1, ..Interaction::pair(input as u16, 0) })),
+        }
+    }
+
+    /// The weight of `term` in the logit of `class`.
     pub(super) fn weight_of(
         &self,
         class: usize,
-        term: &Factors,
-        substitution: &dyn Fn(usize) -> Substitution,
+        term: &Term,
+        substitution: impl Fn(usize) -> Substitution,
     ) -> Weight {
         let mut weight = Weight::default();
-        let mut add = |coefficient: f64, whole: &Factors| {
-            if find(term, whole).is_none() {
-                return;
-            }
-            for mask in 0..1_u32 << whole.len() {
-                let part = select(whole, mask);
-                let kept = part.inputs.get(..part.order.into()).unwrap_or_default();
-                if kept.len() == term.len() && find(term, kept).is_some() {
+        let first_weight = class * (self.input_count() + self.interactions.len());
+        let mut position = 0;
+        while let Some(whole) = self.term(position) {
+            let coefficient = if position == 0 {
+                self.intercepts.get(class)
+            } else {
+                self.weights.get(first_weight + position - 1)
+            };
+            position += 1;
+            let (Some(&coefficient), Some(_)) = (coefficient, whole.find(term)) else { continue };
+            for mask in 0..1_u32 << whole.factors().len() {
+                let part = whole.select(mask);
+                if part.0.order == term.0.order && part.find(term).is_some() {
                     let mut product = coefficient;
-                    for (place, &input) in whole.iter().enumerate() {
+                    for (place, &input) in whole.factors().iter().enumerate() {
                         let Substitution { gain, offset } = substitution(input.into());
                         product *= if mask >> place & 1 == 1 { gain } else { offset };
                     }
@@ -70,39 +138,7 @@ impl Coefficients<'_> {
                     weight.size += product.abs();
                 }
             }
-        };
-        add(self.intercepts.get(class).copied().unwrap_or_default(), &[]);
-        let inputs = self.input_count();
-        let terms = inputs + self.interactions.len();
-        let weights = self.weights.get(class * terms..).unwrap_or_default();
-        for (position, &coefficient) in weights.iter().take(terms).enumerate() {
-            let interaction = self.interactions.get(position.wrapping_sub(inputs));
-            add(coefficient, interaction.and_then(Interaction::factors).unwrap_or(&[position as u16]));
         }
         weight
     }
-}
-
-/// The factors of `whole` whose bits are set in `mask`. There may be fewer than two.
-fn select(whole: &Factors, mask: u32) -> Interaction {
-    let mut part = Interaction::default();
-    for (place, &input) in whole.iter().enumerate() {
-        if let Some(free) = part.inputs.get_mut(usize::from(part.order))
-            && mask >> place & 1 == 1
-        {
-            *free = input;
-            part.order += 1;
-        }
-    }
-    part
-}
-
-/// The mask of the first places in `whole` that hold the factors of `part`, if it has them all.
-fn find(part: &Factors, whole: &Factors) -> Option<u32> {
-    part.iter().try_fold(0, |taken, factor| {
-        let mut places = whole.iter().enumerate();
-        places
-            .position(|(place, input)| input == factor && taken >> place & 1 == 0)
-            .map(|place| taken | 1 << place)
-    })
 }

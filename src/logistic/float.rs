@@ -1,11 +1,12 @@
 //! The two-class `f32` model.
 
-use super::scores::{self, Logit, Probability};
+use super::classes::Link;
+use super::scores::{Logit, Probability};
 use super::softmax::Softmax;
-use super::stored::rows_in;
+#[cfg(doc)]
+use crate::Error;
 use crate::inputs::{Interaction, Range};
-use crate::kernel::score::{self, Linear};
-use crate::{Batch, Call, Cutoff, Error, Result};
+use crate::{Batch, Call, Cutoff, Result};
 use core::slice;
 
 /// A two-class model. With u = measurement - centre, the logit is the intercept, plus each weight
@@ -43,18 +44,8 @@ impl<'a> Logistic<'a> {
     /// # Errors
     /// [`Error::Length`]; [`Error::NotFinite`]; [`Error::OutOfRange`]; [`Error::NumericRange`] if
     /// the sum overflows; or [`Error::InvalidObject`] if the model's parts do not fit together.
-    #[inline(never)]
     pub fn logit(&self, sample: &[f32]) -> Result<Logit> {
-        let linear = self.linear()?;
-        if sample.len() != linear.weights.len() {
-            return Err(Error::Length);
-        }
-        let fault = match linear.sum(sample) {
-            Ok(logit) if logit.is_finite() => return Ok(Logit(logit)),
-            Ok(_) => Error::NumericRange,
-            Err(fault) => fault,
-        };
-        Err(if sample.iter().all(|input| input.is_finite()) { fault } else { Error::NotFinite })
+        self.as_one_class().class_logit(0, sample).map(Logit)
     }
 
     /// The probability that the sample is positive.
@@ -79,8 +70,7 @@ impl<'a> Logistic<'a> {
     /// [`Error::InvalidProbability`] if a limit of the cut-off is outside [0, 1];
     /// [`Error::WrongScoreType`]; or those of [`Logistic::logit`].
     pub fn call(&self, cutoff: &Cutoff, sample: &[f32]) -> Result<Call> {
-        scores::check_cutoff(cutoff, [-f32::from_bits(1), 1.0 + f32::EPSILON])?;
-        scores::call(cutoff, self.probability(sample)?.0)
+        self.probability(sample)?.call(cutoff)
     }
 
     /// The logit of each sample in `rows`, which holds them end to end. A bad sample gets NaN.
@@ -88,7 +78,7 @@ impl<'a> Logistic<'a> {
     /// # Errors
     /// [`Error::Length`] unless the rows are whole, [`Error::BufferTooShort`], or [`Error::InvalidObject`].
     pub fn logit_batch(&self, rows: &[f32], logits: &mut [f32]) -> Result<Batch> {
-        self.batch(rows, logits, false)
+        self.as_one_class().score_batch(rows, logits, Link::Logit)
     }
 
     /// As [`Logistic::logit_batch`], for probabilities.
@@ -96,7 +86,7 @@ impl<'a> Logistic<'a> {
     /// # Errors
     /// Those of [`Logistic::logit_batch`].
     pub fn probability_batch(&self, rows: &[f32], probabilities: &mut [f32]) -> Result<Batch> {
-        self.batch(rows, probabilities, true)
+        self.as_one_class().score_batch(rows, probabilities, Link::Probability)
     }
 
     /// The CRC-32 of the model's contents, for the field `checksum`.
@@ -110,31 +100,6 @@ impl<'a> Logistic<'a> {
     /// [`Error::InvalidObject`] if its contents are impossible, or [`Error::Checksum`].
     pub fn verify(&self) -> Result<()> {
         self.as_one_class().stored().verify()
-    }
-
-    pub(crate) fn batch(&self, rows: &[f32], scores: &mut [f32], as_probability: bool) -> Result<Batch> {
-        self.as_one_class().stored().check_layout()?;
-        let (rows, scores) = rows_in(rows, self.input_count(), scores, 1)?;
-        let mut batch = Batch::COMPLETE;
-        for (position, (sample, out)) in rows.zip(scores).enumerate() {
-            let logit = self.logit(sample).ok().map(|logit| logit.0);
-            *out = if as_probability { logit.and_then(score::sigmoid) } else { logit }.unwrap_or_else(|| {
-                batch.refuse(position);
-                f32::NAN
-            });
-        }
-        Ok(batch)
-    }
-
-    #[inline(always)]
-    fn linear(&self) -> Result<Linear<'a>> {
-        let Self { intercept, centres, ranges, interactions, .. } = *self;
-        let inputs = self.input_count();
-        if inputs == 0 || ![centres.len(), ranges.len()].iter().all(|&len| len == 0 || len == inputs) {
-            return Err(Error::InvalidObject);
-        }
-        let (weights, interaction_weights) = self.weights.split_at(inputs);
-        Ok(Linear { intercept, weights, centres, ranges, interactions, interaction_weights })
     }
 
     /// The same parts with a list of one intercept, so that both models share their checks and format.

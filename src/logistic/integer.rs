@@ -1,7 +1,7 @@
 //! The two-class model that takes no float instruction.
 
-use super::scores::{self, LogitQ12, ProbabilityQ15};
-use super::stored::rows_in;
+use super::classes::row_count;
+use super::scores::{LogitQ12, ProbabilityQ15};
 use crate::inputs::{Interaction, Range};
 use crate::kernel::score;
 use crate::{Batch, Call, Cutoff, Error, Result};
@@ -73,7 +73,7 @@ impl LogisticI16<'_> {
         for (interaction, &weight) in self.interactions.iter().zip(interaction_weights) {
             sum += i64::from(i32::from(weight) * product(interaction, codes).ok_or(Error::InvalidObject)?);
         }
-        Self::scale(sum, self.shift, self.intercept)
+        Self::scale(sum, self.shift.into(), self.intercept)
     }
 
     /// The probability that the sample is positive.
@@ -90,8 +90,7 @@ impl LogisticI16<'_> {
     /// [`Error::InvalidProbability`] if a limit of the cut-off is outside [0, 32768];
     /// [`Error::WrongScoreType`]; or those of [`LogisticI16::logit`].
     pub fn call(&self, cutoff: &Cutoff, codes: &[i16]) -> Result<Call> {
-        scores::check_cutoff(cutoff, [-1, i32::from(ProbabilityQ15::ONE.0) + 1])?;
-        scores::call(cutoff, i32::from(self.probability(codes)?.0))
+        self.probability(codes)?.call(cutoff)
     }
 
     /// The logit, in Q12, of each sample in `rows`, which holds them end to end. A sample whose logit
@@ -100,7 +99,7 @@ impl LogisticI16<'_> {
     /// # Errors
     /// [`Error::Length`] unless the rows are whole, [`Error::BufferTooShort`], or [`Error::InvalidObject`].
     pub fn logit_batch(&self, rows: &[i16], logits: &mut [LogitQ12]) -> Result<Batch> {
-        self.batch(rows, logits, LogitQ12::INVALID, |logit| logit)
+        self.batch(rows, logits, &mut [])
     }
 
     /// As [`LogisticI16::logit_batch`], for probabilities.
@@ -108,7 +107,7 @@ impl LogisticI16<'_> {
     /// # Errors
     /// Those of [`LogisticI16::logit_batch`].
     pub fn probability_batch(&self, rows: &[i16], probabilities: &mut [ProbabilityQ15]) -> Result<Batch> {
-        self.batch(rows, probabilities, ProbabilityQ15::INVALID, LogitQ12::probability)
+        self.batch(rows, &mut [], probabilities)
     }
 
     /// The CRC-32 of the model's contents, for the field `checksum`.
@@ -126,26 +125,39 @@ impl LogisticI16<'_> {
 
     /// The logit for a sum of at most 510 products.
     #[inline(always)]
-    pub(crate) fn scale(sum: i64, shift: u8, intercept: i32) -> Result<LogitQ12> {
+    pub(crate) fn scale(sum: i64, shift: u16, intercept: i32) -> Result<LogitQ12> {
         let scaled = ((sum >> Self::FIXED_SHIFT) as i32).checked_shr(shift.into());
         scaled.ok_or(Error::InvalidObject)?.checked_add(intercept).map(LogitQ12).ok_or(Error::NumericRange)
     }
 
-    fn batch<T: Copy>(
+    /// Fills whichever list has room.
+    #[inline(never)]
+    pub(crate) fn batch(
         &self,
         rows: &[i16],
-        scores: &mut [T],
-        invalid: T,
-        score: impl Fn(LogitQ12) -> T,
+        logits: &mut [LogitQ12],
+        probabilities: &mut [ProbabilityQ15],
     ) -> Result<Batch> {
-        self.stored().check_layout()?;
-        let (rows, scores) = rows_in(rows, self.input_count(), scores, 1)?;
-        let mut batch = Batch::COMPLETE;
-        for (position, (codes, out)) in rows.zip(scores).enumerate() {
-            *out = self.logit(codes).map(&score).unwrap_or_else(|_| {
-                batch.refuse(position);
-                invalid
-            });
+        // An empty sample shows up impossible counts, and the first row any other fault of the model.
+        if self.logit(&[]) != Err(Error::Length) {
+            return Err(Error::InvalidObject);
+        }
+        let (inputs, mut batch) = (self.input_count(), Batch::COMPLETE);
+        for row in 0..row_count(rows.len(), inputs, logits.len().max(probabilities.len()))? {
+            let (logit, probability) =
+                match self.logit(rows.get(row * inputs..(row + 1) * inputs).unwrap_or_default()) {
+                    Ok(logit) => (logit, logit.probability()),
+                    Err(Error::NumericRange) => {
+                        batch.refuse(row);
+                        (LogitQ12::INVALID, ProbabilityQ15::INVALID)
+                    }
+                    Err(fault) => return Err(fault),
+                };
+            if let Some(place) = logits.get_mut(row) {
+                *place = logit;
+            } else if let Some(place) = probabilities.get_mut(row) {
+                *place = probability;
+            }
         }
         Ok(batch)
     }

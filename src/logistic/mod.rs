@@ -13,13 +13,14 @@
 //! # Ok::<(), dxkit::Error>(())
 //! ```
 
+pub(crate) mod classes;
 mod coefficients;
 pub(crate) mod convert;
 mod expansion;
 mod float;
 mod integer;
 mod owned;
-mod scores;
+pub(crate) mod scores;
 mod softmax;
 pub(crate) mod stored;
 

@@ -16,13 +16,10 @@ pub(crate) struct Store<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Store<WORDS> {
-    const EMPTY: Self = {
-        let shape = Shape { classes: 0, inputs: 0, interactions: 0, centres: 0, ranges: 0, shift: None };
-        Self { shape, checksum: 0, words: Vec::new() }
-    };
+    const EMPTY: Self = Self { shape: Shape::EMPTY, checksum: 0, words: Vec::new() };
 
     pub fn stored(&self) -> Stored<'_> {
-        self.shape.view(&self.words, self.checksum)
+        self.shape.split(bytemuck::cast_slice(&self.words), self.checksum)
     }
 
     /// Holds the model that `make` lays in the storage, which it must leave alone if it fails.
@@ -30,10 +27,10 @@ impl<const WORDS: usize> Store<WORDS> {
         // Cannot fail: this is the capacity.
         _ = self.words.resize(WORDS, 0);
         let made = make(&mut self.words).map(|(model, rest)| {
-            (self.shape, self.checksum) = (model.shape(), model.checksum);
+            (self.shape, self.checksum) = (model.shape, model.checksum);
             rest
         });
-        self.words.truncate(self.shape.words());
+        self.words.truncate(self.shape.total_bytes().div_ceil(size_of::<u32>()));
         made
     }
 }
@@ -75,7 +72,7 @@ macro_rules! owned {
 }
 
 owned! {
-    OwnedLogistic holds Logistic, |stored| stored.as_softmax().class(0);
+    OwnedLogistic holds Logistic, |stored| stored.as_logistic();
     OwnedLogisticI16 holds LogisticI16, |stored| stored.as_i16();
     OwnedSoftmax holds Softmax, |stored| stored.as_softmax();
 }

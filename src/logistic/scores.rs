@@ -61,19 +61,33 @@ impl ProbabilityQ15 {
     pub const ONE: Self = Self(1 << 15);
     /// What stands in for a result after a failure.
     pub const INVALID: Self = Self(u16::MAX);
-}
 
-/// Refuses a cut-off with a limit outside the probabilities, as one meant for logits may have.
-/// `outside` holds the nearest score below them and the nearest above.
-pub(super) fn check_cutoff<S: Score>(cutoff: &Cutoff, [below, above]: [S; 2]) -> Result<()> {
-    match (call(cutoff, below)?, call(cutoff, above)?) {
-        (Call::Negative, Call::Positive) | (Call::Positive, Call::Negative) => Ok(()),
-        _ => Err(Error::InvalidProbability),
+    pub(crate) fn call(self, cutoff: &Cutoff) -> Result<Call> {
+        call(cutoff, [-1, i32::from(Self::ONE.0) + 1, self.0.into()])
     }
 }
 
-/// [`Cutoff::call`], compiled once.
-#[inline(never)]
-pub(super) fn call<S: Score>(cutoff: &Cutoff, score: S) -> Result<Call> {
-    cutoff.call(score)
+impl Probability {
+    /// Applies `cutoff`.
+    ///
+    /// # Errors
+    /// [`Error::InvalidProbability`] if a limit of the cut-off is outside [0, 1], as one meant for logits
+    /// may be; or those of [`Cutoff::call`].
+    pub fn call(self, cutoff: &Cutoff) -> Result<Call> {
+        call(cutoff, [-f32::from_bits(1), 1.0 + f32::EPSILON, self.0])
+    }
+}
+
+/// Calls the last of `scores`. The others are the nearest below and above all probabilities, and a
+/// cut-off for probabilities must call one of them positive and one negative.
+#[inline(always)]
+fn call<S: Score>(cutoff: &Cutoff, scores: [S; 3]) -> Result<Call> {
+    #[inline(never)]
+    fn one<S: Score>(cutoff: &Cutoff, score: S) -> Result<Call> {
+        cutoff.call(score)
+    }
+    match (one(cutoff, scores[0])?, one(cutoff, scores[1])?) {
+        (Call::Negative, Call::Positive) | (Call::Positive, Call::Negative) => one(cutoff, scores[2]),
+        _ => Err(Error::InvalidProbability),
+    }
 }

@@ -1,9 +1,9 @@
 //! The model for more than two classes.
 
-use super::float::Logistic;
-use super::stored::rows_in;
+#[cfg(doc)]
+use super::Logistic;
+use super::classes::Link;
 use crate::inputs::{Interaction, Range};
-use crate::kernel::score;
 use crate::{Batch, Error, Result};
 
 /// A model with one logit for each class, each made as a [`Logistic`]'s is.
@@ -19,7 +19,7 @@ use crate::{Batch, Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Softmax<'a> {
-    /// Each class's logit at the centres. There are two classes or more.
+    /// Each class's logit at the centres. There are 2 to 255 classes.
     pub intercepts: &'a [f32],
     /// Class by class: one for each input, then one for each interaction.
     pub weights: &'a [f32],
@@ -46,7 +46,11 @@ impl<'a> Softmax<'a> {
 
     /// How many measurements a sample has.
     pub fn input_count(&self) -> usize {
-        self.term_count().saturating_sub(self.interactions.len())
+        self.weights
+            .len()
+            .checked_div(self.class_count())
+            .unwrap_or(0)
+            .saturating_sub(self.interactions.len())
     }
 
     /// Writes each class's logit, and returns the position of the likeliest class, the first of
@@ -55,7 +59,7 @@ impl<'a> Softmax<'a> {
     /// # Errors
     /// [`Error::BufferTooShort`], or those of [`Logistic::logit`].
     pub fn logits(&self, sample: &[f32], logits: &mut [f32]) -> Result<usize> {
-        self.write_logits(sample, logits).map(|(class, _)| class).inspect_err(|_| logits.fill(f32::NAN))
+        self.score_classes(sample, logits, Link::Logit)
     }
 
     /// As [`Softmax::logits`], for probabilities.
@@ -63,10 +67,7 @@ impl<'a> Softmax<'a> {
     /// # Errors
     /// Those of [`Softmax::logits`].
     pub fn probabilities(&self, sample: &[f32], probabilities: &mut [f32]) -> Result<usize> {
-        let class = self.logits(sample, probabilities)?;
-        let largest = probabilities.get(class).copied().unwrap_or_default();
-        normalise(probabilities.get_mut(..self.class_count()).unwrap_or_default(), largest);
-        Ok(class)
+        self.score_classes(sample, probabilities, Link::Probability)
     }
 
     /// The probabilities of each sample in `rows`, row by row. A bad sample gets NaN for every class.
@@ -75,16 +76,7 @@ impl<'a> Softmax<'a> {
     /// Those of [`Logistic::logit_batch`].
     pub fn probabilities_batch(&self, rows: &[f32], probabilities: &mut [f32]) -> Result<Batch> {
         self.check_classes()?;
-        self.stored().check_layout()?;
-        let classes = self.class_count();
-        let (rows, mut rest) = rows_in(rows, self.input_count(), probabilities, classes)?;
-        let mut batch = Batch::COMPLETE;
-        for (position, sample) in rows.enumerate() {
-            if self.probabilities(sample, rest.split_off_mut(..classes).unwrap_or_default()).is_err() {
-                batch.refuse(position);
-            }
-        }
-        Ok(batch)
+        self.score_batch(rows, probabilities, Link::Probability)
     }
 
     /// The CRC-32 of the model's contents, for the field `checksum`.
@@ -101,45 +93,12 @@ impl<'a> Softmax<'a> {
         self.stored().verify()
     }
 
-    /// The model of one class's logit, with no weights if there is no such class.
-    pub(crate) fn class(&self, class: usize) -> Logistic<'a> {
-        let Self { centres, ranges, interactions, checksum, .. } = *self;
-        let terms = self.term_count();
-        let weights = self.weights.get(class * terms..(class + 1) * terms).unwrap_or_default();
-        let intercept = self.intercepts.get(class).copied().unwrap_or_default();
-        Logistic { intercept, weights, centres, ranges, interactions, checksum }
-    }
-
-    fn term_count(&self) -> usize {
-        self.weights.len().checked_div(self.class_count()).unwrap_or(0)
-    }
-
     fn check_classes(&self) -> Result<()> {
-        let is_whole = self.class_count() >= 2 && self.weights.len().is_multiple_of(self.class_count());
-        if is_whole { Ok(()) } else { Err(Error::InvalidObject) }
+        if self.class_count() >= 2 { Ok(()) } else { Err(Error::InvalidObject) }
     }
 
-    /// Returns the likeliest class and its logit.
-    fn write_logits(&self, sample: &[f32], logits: &mut [f32]) -> Result<(usize, f32)> {
-        self.check_classes()?;
-        let logits = logits.get_mut(..self.class_count()).ok_or(Error::BufferTooShort)?;
-        let mut best = (0, f32::NEG_INFINITY);
-        for (class, logit) in logits.iter_mut().enumerate() {
-            *logit = self.class(class).logit(sample)?.0;
-            if *logit > best.1 {
-                best = (class, *logit);
-            }
-        }
-        Ok(best)
+    fn score_classes(&self, sample: &[f32], scores: &mut [f32], link: Link) -> Result<usize> {
+        self.check_classes().inspect_err(|_| scores.fill(f32::NAN))?;
+        self.score(sample, scores, link)
     }
-}
-
-/// Turns finite logits into probabilities. Taking off the largest keeps every power at most 1.
-fn normalise(logits: &mut [f32], largest: f32) {
-    let mut total = 0.0;
-    for logit in logits.iter_mut() {
-        *logit = score::exp_of_negative(largest - *logit);
-        total += *logit;
-    }
-    logits.iter_mut().for_each(|power| *power /= total);
 }

@@ -1,12 +1,12 @@
 //! What the three models share: their shape, their place in a buffer of words, their checks and
 //! their checksum.
 
-use super::{LogisticI16, Softmax};
+use super::{Logistic, LogisticI16, Softmax};
 use crate::inputs::{Interaction, Range};
 use crate::wire::{self, Writer};
 use crate::{Error, Result};
 use bytemuck::Pod;
-use core::slice::{self, ChunksExact};
+use core::slice;
 
 /// The words of storage that hold any model of this size. A two-class model counts as 1 class.
 /// `interactions` includes those that centring adds; see [`Coefficients::words`](super::Coefficients::words).
@@ -16,8 +16,17 @@ pub const fn words(classes: usize, inputs: usize, interactions: usize) -> usize 
     classes.saturating_mul(per_class).saturating_add(shared)
 }
 
+// A model's parts, in their order in storage and in a snapshot. The weights come last, since only
+// they may end within a word.
+pub(crate) const INTERCEPTS: usize = 0;
+pub(crate) const CENTRES: usize = 1;
+pub(crate) const RANGES: usize = 2;
+pub(crate) const INTERACTIONS: usize = 3;
+pub(crate) const WEIGHTS: usize = 4;
+pub(crate) const PARTS: usize = 5;
+
 /// How many of each part a model has.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(crate) struct Shape {
     pub classes: usize,
@@ -27,107 +36,124 @@ pub(crate) struct Shape {
     pub centres: usize,
     /// 0, or as many as the inputs.
     pub ranges: usize,
-    /// The shift of an integer model; `None` for a float one.
-    pub shift: Option<u8>,
+    /// 0 for a float model.
+    pub shift: usize,
+    pub is_integer: bool,
 }
 
 impl Shape {
+    pub const EMPTY: Self =
+        Self { classes: 0, inputs: 0, interactions: 0, centres: 0, ranges: 0, shift: 0, is_integer: false };
+
+    #[inline(never)]
     pub fn is_possible(&self) -> bool {
-        let most = if self.shift.is_some() { LogisticI16::MAX_INPUTS } else { u16::MAX.into() };
-        let is_integer_model =
-            |shift| shift <= LogisticI16::MAX_SHIFT && self.classes == 1 && self.centres == 0;
-        (1..=u8::MAX.into()).contains(&self.classes)
-            && (1..=most).contains(&self.inputs)
-            && self.interactions <= most
-            && (self.centres == 0 || self.centres == self.inputs)
+        let (most_classes, most_terms, most_shift, centres) = match self.is_integer {
+            true => (1, LogisticI16::MAX_INPUTS, LogisticI16::MAX_SHIFT.into(), 0),
+            false => (u8::MAX.into(), u16::MAX.into(), 0, self.inputs),
+        };
+        self.classes.wrapping_sub(1) < most_classes
+            && self.inputs.wrapping_sub(1) < most_terms
+            && self.interactions <= most_terms
+            && self.shift <= most_shift
+            && (self.centres == 0 || self.centres == centres)
             && (self.ranges == 0 || self.ranges == self.inputs)
-            && self.shift.is_none_or(is_integer_model)
     }
 
-    pub fn weights(&self) -> usize {
-        self.classes * (self.inputs + self.interactions)
+    /// The bytes in each of a part's numbers.
+    pub fn width(&self, part: usize) -> usize {
+        if part == INTERACTIONS || (part == WEIGHTS && self.is_integer) { 2 } else { 4 }
     }
 
-    /// The words of each part of a possible shape: intercepts, weights, centres, ranges, interactions.
-    pub fn part_words(&self) -> [usize; 5] {
-        let weights = if self.shift.is_some() { self.weights().div_ceil(2) } else { self.weights() };
-        [self.classes, weights, self.centres, 2 * self.ranges, 4 * self.interactions]
+    /// The bytes in a part, for counts that are within their limits.
+    #[inline(never)]
+    pub fn bytes(&self, part: usize) -> usize {
+        match part {
+            INTERCEPTS => self.classes * size_of::<f32>(),
+            CENTRES => self.centres * size_of::<f32>(),
+            RANGES => self.ranges * size_of::<Range>(),
+            INTERACTIONS => self.interactions * size_of::<Interaction>(),
+            _ => self.classes * (self.inputs + self.interactions) * self.width(WEIGHTS),
+        }
     }
 
-    pub fn words(&self) -> usize {
-        self.part_words().iter().sum()
+    #[inline(never)]
+    pub fn total_bytes(&self) -> usize {
+        (0..PARTS).map(|part| self.bytes(part)).sum()
     }
 
-    /// The model whose parts lie end to end in `storage`.
-    pub fn view<'a>(&self, mut storage: &'a [u32], checksum: u32) -> Stored<'a> {
-        let [intercepts, weights, centres, ranges, interactions] =
-            self.part_words().map(|words| storage.split_off(..words).unwrap_or_default());
-        let weight_bytes = self.weights() * if self.shift.is_some() { 2 } else { 4 };
-        let weights = cast(weights).get(..weight_bytes).unwrap_or_default();
-        let (centres, ranges, interactions) = (cast(centres), cast(ranges), cast(interactions));
-        Stored { shift: self.shift, intercepts, weights, centres, ranges, interactions, checksum }
+    /// The bytes of `storage` that a model of this shape takes.
+    pub fn room<'a>(&self, storage: &'a mut [u32]) -> Result<&'a mut [u8]> {
+        bytemuck::cast_slice_mut(storage).get_mut(..self.total_bytes()).ok_or(Error::BufferTooShort)
     }
 
-    /// The same parts, to be written.
-    pub fn carve<'a>(&self, storage: &'a mut [u32]) -> Result<[&'a mut [u32]; 5]> {
-        let mut storage = storage.get_mut(..self.words()).ok_or(Error::BufferTooShort)?;
-        Ok(self.part_words().map(|words| storage.split_off_mut(..words).unwrap_or_default()))
+    /// The model whose parts lie end to end in `bytes`.
+    #[inline(never)]
+    pub fn split<'a>(&self, mut bytes: &'a [u8], checksum: u32) -> Stored<'a> {
+        let mut model = Stored { shape: *self, parts: [&[]; PARTS], checksum, is_from_wire: false };
+        for (part, place) in model.parts.iter_mut().enumerate() {
+            *place = bytes.split_off(..self.bytes(part)).unwrap_or_default();
+        }
+        model
     }
 }
 
 /// A model of any kind.
 #[derive(Clone, Copy)]
 pub(crate) struct Stored<'a> {
-    pub shift: Option<u8>,
-    /// The bits of `f32`, or with a shift of `i32`.
-    pub intercepts: &'a [u32],
-    /// The bytes of `f32`, or with a shift of `i16`.
-    pub weights: &'a [u8],
-    pub centres: &'a [f32],
-    pub ranges: &'a [Range],
-    pub interactions: &'a [Interaction],
+    pub shape: Shape,
+    pub parts: [&'a [u8]; PARTS],
     pub checksum: u32,
+    /// Whether the parts are in a snapshot: little-endian on every target, and perhaps not aligned.
+    pub is_from_wire: bool,
 }
 
 impl<'a> Stored<'a> {
-    pub fn shape(&self) -> Shape {
-        let (classes, interactions) = (self.intercepts.len(), self.interactions.len());
-        let inputs = self.weight_count().checked_div(classes).unwrap_or(0).saturating_sub(interactions);
-        let (centres, ranges) = (self.centres.len(), self.ranges.len());
-        Shape { classes, inputs, interactions, centres, ranges, shift: self.shift }
-    }
-
-    fn weight_count(&self) -> usize {
-        self.weights.len() / if self.shift.is_some() { 2 } else { 4 }
-    }
-
-    /// Checks that the parts fit together, so that no sample can get `InvalidObject`.
-    pub fn check_layout(&self) -> Result<()> {
-        let shape = self.shape();
-        let fits = shape.is_possible()
-            && shape.weights() == self.weight_count()
-            && self.interactions.iter().all(|interaction| interaction.fits(shape.inputs));
-        if fits { Ok(()) } else { Err(Error::InvalidObject) }
-    }
-
     pub fn verify(&self) -> Result<()> {
         if self.checked_checksum()? == self.checksum { Ok(()) } else { Err(Error::Checksum) }
     }
 
-    #[cfg(feature = "ffi")]
-    pub fn verify_if_it_has_a_checksum(&self) -> Result<()> {
+    /// As [`Stored::verify`], but a model need not have a checksum.
+    #[inline(never)]
+    pub fn check(&self) -> Result<()> {
         self.verify()
-            .or_else(|error| if error == Error::Checksum && self.checksum == 0 { Ok(()) } else { Err(error) })
+            .or_else(|fault| if fault == Error::Checksum && self.checksum == 0 { Ok(()) } else { Err(fault) })
     }
 
     /// The checksum of the contents, if they are possible.
+    #[inline(never)]
     pub fn checked_checksum(&self) -> Result<u32> {
-        self.check_layout()?;
-        let is_integer = self.shift.is_some();
-        let floats = [cast(self.intercepts), cast(self.weights), self.centres];
-        let are_numbers = is_integer || floats.iter().all(|part| part.iter().all(|value| value.is_finite()));
-        let is_possible = are_numbers && self.ranges.iter().all(|range| is_possible_range(range, is_integer));
-        if is_possible { Ok(self.compute_checksum()) } else { Err(Error::InvalidObject) }
+        if self.is_possible() { Ok(self.compute_checksum()) } else { Err(Error::InvalidObject) }
+    }
+
+    fn is_possible(&self) -> bool {
+        let Shape { inputs, is_integer, .. } = self.shape;
+        let float = |bytes: &[u8; 4]| f32::from_le_bytes(self.little_endian(*bytes));
+        let half = |bytes: &[u8; 2]| u16::from_le_bytes(self.little_endian(*bytes));
+        let mut floats =
+            self.parts.iter().enumerate().filter(|&(part, _)| part != RANGES && part != INTERACTIONS);
+        let mut ranges = self.parts[RANGES].as_chunks().0.as_chunks().0.iter();
+        let mut interactions = self.parts[INTERACTIONS].as_chunks().0.as_chunks::<8>().0.iter();
+
+        self.shape.is_possible()
+            && self.parts[WEIGHTS].len() == self.shape.bytes(WEIGHTS)
+            && (is_integer
+                || floats.all(|(_, part)| part.as_chunks().0.iter().all(|bytes| float(bytes).is_finite())))
+            && ranges
+                .all(|[min, max]| is_possible_range(&Range { min: float(min), max: float(max) }, is_integer))
+            && interactions.all(|[order, factors @ ..]| {
+                Interaction { order: half(order), inputs: factors.each_ref().map(half) }.fits(inputs)
+            })
+    }
+
+    fn is_little_endian(&self) -> bool {
+        cfg!(target_endian = "little") || self.is_from_wire
+    }
+
+    fn little_endian<const WIDTH: usize>(&self, mut number: [u8; WIDTH]) -> [u8; WIDTH] {
+        if !self.is_little_endian() {
+            number.reverse();
+        }
+        number
     }
 
     pub fn compute_checksum(&self) -> u32 {
@@ -135,76 +161,88 @@ impl<'a> Stored<'a> {
     }
 
     /// All but the checksum, as a snapshot holds it.
+    #[inline(never)]
     pub fn write_contents(&self, writer: &mut Writer<'_>) {
-        let Shape { classes, inputs, interactions, centres, ranges, shift } = self.shape();
-        let counts = [classes, inputs, interactions, centres, ranges, shift.unwrap_or(0).into()];
-        // A count that is too large becomes one that no loader accepts.
-        writer.put_all(&counts.map(|count| u32::try_from(count).unwrap_or(u32::MAX)));
-        writer.put_all(self.intercepts);
-        match shift {
-            Some(_) => writer.put_all::<u16>(cast(self.weights)),
-            None => writer.put_all::<u32>(cast(self.weights)),
+        let Shape { classes, inputs, interactions, centres, ranges, shift, .. } = self.shape;
+        for &count in &[classes, inputs, interactions, centres, ranges, shift] {
+            // A count that is too large becomes one that no loader accepts.
+            writer.put(u32::try_from(count).unwrap_or(u32::MAX));
         }
-        writer.put_all::<u32>(cast(self.centres));
-        writer.put_all::<u32>(cast(self.ranges));
-        writer.put_all::<u16>(cast(self.interactions));
+        for (part, bytes) in self.parts.iter().enumerate() {
+            if self.is_little_endian() {
+                writer.put_bytes(bytes);
+            } else {
+                let numbers = bytes.chunks(self.shape.width(part));
+                numbers.flat_map(|number| number.iter().rev()).for_each(|&byte| writer.put(byte));
+            }
+        }
     }
 
     pub fn as_softmax(&self) -> Softmax<'a> {
-        let Self { centres, ranges, interactions, checksum, .. } = *self;
-        let (intercepts, weights) = (cast(self.intercepts), cast(self.weights));
-        Softmax { intercepts, weights, centres, ranges, interactions, checksum }
+        let [intercepts, centres, ranges, interactions, weights] = self.parts;
+        Softmax {
+            intercepts: cast(intercepts),
+            weights: cast(weights),
+            centres: cast(centres),
+            ranges: cast(ranges),
+            interactions: cast(interactions),
+            checksum: self.checksum,
+        }
+    }
+
+    pub fn as_logistic(&self) -> Logistic<'a> {
+        let Softmax { intercepts, weights, centres, ranges, interactions, checksum } = self.as_softmax();
+        let intercept = intercepts.first().copied().unwrap_or_default();
+        Logistic { intercept, weights, centres, ranges, interactions, checksum }
     }
 
     pub fn as_i16(&self) -> LogisticI16<'a> {
-        let Self { ranges, interactions, checksum, .. } = *self;
-        let intercept = self.intercepts.first().map_or(0, |&bits| bits as i32);
-        let (shift, weights) = (self.shift.unwrap_or(0), cast(self.weights));
+        let Softmax { ranges, interactions, checksum, .. } = self.as_softmax();
+        let intercept = cast(self.parts[INTERCEPTS]).first().copied().unwrap_or_default();
+        let (shift, weights) = (self.shape.shift as u8, cast(self.parts[WEIGHTS]));
         LogisticI16 { intercept, shift, weights, ranges, interactions, checksum }
     }
 }
 
 impl<'a> Softmax<'a> {
     pub(crate) fn stored(&self) -> Stored<'a> {
-        let Self { centres, ranges, interactions, checksum, .. } = *self;
-        let (intercepts, weights) = (cast(self.intercepts), cast(self.weights));
-        Stored { shift: None, intercepts, weights, centres, ranges, interactions, checksum }
+        let Self { intercepts, weights, centres, ranges, interactions, checksum } = *self;
+        let shape = Shape {
+            classes: intercepts.len(),
+            inputs: self.input_count(),
+            interactions: interactions.len(),
+            centres: centres.len(),
+            ranges: ranges.len(),
+            ..Shape::EMPTY
+        };
+        let parts = [cast(intercepts), cast(centres), cast(ranges), cast(interactions), cast(weights)];
+        Stored { shape, parts, checksum, is_from_wire: false }
     }
 }
 
 impl LogisticI16<'_> {
     pub(crate) fn stored(&self) -> Stored<'_> {
-        let Self { ranges, interactions, checksum, .. } = *self;
-        let (intercepts, weights) = (cast(slice::from_ref(&self.intercept)), cast(self.weights));
-        Stored { shift: Some(self.shift), intercepts, weights, centres: &[], ranges, interactions, checksum }
+        let Self { ref intercept, shift, weights, ranges, interactions, checksum } = *self;
+        let shape = Shape {
+            classes: 1,
+            inputs: self.input_count(),
+            interactions: interactions.len(),
+            centres: 0,
+            ranges: ranges.len(),
+            shift: shift.into(),
+            is_integer: true,
+        };
+        let parts = [cast(slice::from_ref(intercept)), &[], cast(ranges), cast(interactions), cast(weights)];
+        Stored { shape, parts, checksum, is_from_wire: false }
     }
 }
 
-pub(crate) fn is_possible_range(range: &Range, is_integer: bool) -> bool {
+#[inline(never)]
+pub(super) fn is_possible_range(range: &Range, is_integer: bool) -> bool {
     if is_integer { range.has_codes() } else { range.is_ordered() }
 }
 
 /// The same bytes as another type, for which the callers' slices are always aligned.
-pub(crate) fn cast<A: Pod, B: Pod>(part: &[A]) -> &[B] {
+fn cast<A: Pod, B: Pod>(part: &[A]) -> &[B] {
     bytemuck::try_cast_slice(part).unwrap_or_default()
-}
-
-/// As [`cast`].
-pub(crate) fn cast_mut<A: Pod, B: Pod>(part: &mut [A]) -> &mut [B] {
-    bytemuck::try_cast_slice_mut(part).unwrap_or_default()
-}
-
-/// A batch's samples, and the part of `scores` that they fill.
-#[inline(always)]
-pub(super) fn rows_in<'r, 's, T, S>(
-    rows: &'r [T],
-    inputs: usize,
-    scores: &'s mut [S],
-    scores_per_row: usize,
-) -> Result<(ChunksExact<'r, T>, &'s mut [S])> {
-    if inputs == 0 || !rows.len().is_multiple_of(inputs) {
-        return Err(Error::Length);
-    }
-    let scores = scores.get_mut(..(rows.len() / inputs).saturating_mul(scores_per_row));
-    Ok((rows.chunks_exact(inputs), scores.ok_or(Error::BufferTooShort)?))
 }

@@ -106,7 +106,7 @@ pub(super) fn payload(bytes: &[u8], expected: Kind) -> Result<Reader<'_>> {
 }
 
 #[inline(never)]
-fn begin(buffer: &mut [u8], kind: Kind, length: usize) -> Result<Writer<'_>> {
+pub(super) fn begin(buffer: &mut [u8], kind: Kind, length: usize) -> Result<Writer<'_>> {
     let stated_length = u32::try_from(length).map_err(|_| Error::Length)?;
     let mut writer = Writer::new(buffer.get_mut(..length).ok_or(Error::BufferTooShort)?);
     writer.put_bytes(&MAGIC);

@@ -1,10 +1,9 @@
 //! The payloads of logistic and softmax models. All three have one layout.
 
 use super::envelope::{Kind, ReadPayload, WritePayload, payload};
-use crate::inputs::{Interaction, Range};
-use crate::logistic::stored::{Shape, Stored, cast_mut, is_possible_range};
+use crate::logistic::stored::{PARTS, Shape, Stored};
 use crate::logistic::{Logistic, LogisticI16, OwnedLogistic, OwnedLogisticI16, OwnedSoftmax, Softmax};
-use crate::wire::{self, Reader, Writer};
+use crate::wire::{Reader, Writer};
 use crate::{Error, Result};
 
 fn write(model: &Stored<'_>, writer: &mut Writer<'_>) {
@@ -12,91 +11,52 @@ fn write(model: &Stored<'_>, writer: &mut Writer<'_>) {
     writer.put(model.checksum);
 }
 
-/// Reads fields, and takes the checksum of what it has read.
-struct Checker<'a, 'w>(Reader<'a>, &'a mut Writer<'w>);
-
-impl Checker<'_, '_> {
-    #[inline(never)]
-    fn half(&mut self) -> Result<u16> {
-        self.0.take().inspect(|&half| self.1.put(half))
-    }
-
-    fn word(&mut self) -> Result<u32> {
-        Ok(u32::from(self.half()?) | u32::from(self.half()?) << 16)
-    }
-
-    fn shape(&mut self, kind: Kind) -> Result<Shape> {
-        let mut counts = [0; 6];
-        for count in &mut counts {
-            *count = self.word()? as usize;
-        }
-        let [classes, inputs, interactions, centres, ranges, stated_shift] = counts;
-        let shift = (kind == Kind::LogisticI16).then_some(stated_shift as u8);
-        let shape = Shape { classes, inputs, interactions, centres, ranges, shift };
-        require(usize::from(shift.unwrap_or(0)) == stated_shift && (classes > 1) == (kind == Kind::Softmax))?;
-        require(shape.is_possible()).map(|()| shape)
-    }
-
-    fn parts(&mut self, shape: &Shape) -> Result<()> {
-        let is_integer = shape.shift.is_some();
-        for _ in 0..shape.classes + shape.weights() + shape.centres + usize::from(is_integer) {
-            // An integer model has halves here, two of them for its intercept, and all are possible.
-            if is_integer {
-                self.half().map(drop)?
-            } else {
-                require(f32::from_bits(self.word()?).is_finite())?
-            }
-        }
-        for _ in 0..shape.ranges {
-            let range = Range { min: f32::from_bits(self.word()?), max: f32::from_bits(self.word()?) };
-            require(is_possible_range(&range, is_integer))?;
-        }
-        for _ in 0..shape.interactions {
-            let mut interaction = Interaction { order: self.half()?, ..Interaction::default() };
-            for input in &mut interaction.inputs {
-                *input = self.half()?;
-            }
-            require(interaction.fits(shape.inputs))?;
-        }
-        Ok(())
-    }
-}
-
-fn require(holds: bool) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::SnapshotContents) }
-}
-
 /// Checks the whole payload, and only then lays the model in `storage`.
 #[inline(never)]
 fn read<'s>(mut reader: Reader<'_>, kind: Kind, storage: &'s mut [u32]) -> Result<Stored<'s>> {
-    let mut checked = Err(Error::SnapshotContents);
-    let computed = wire::checksum(|writer| {
-        let mut checker = Checker(reader, writer);
-        checked = checker.shape(kind).and_then(|shape| {
-            checker.parts(&shape)?;
-            let checksum: u32 = checker.0.take()?;
-            checker.0.finish().map(|()| (shape, checksum))
-        });
-    });
-    let (shape, checksum) = checked?;
+    let mut counts = [0_u32; 6];
+    reader.take_all(&mut counts)?;
+    let [classes, inputs, interactions, centres, ranges, shift] = counts.map(|count| count as usize);
+    let shape = Shape {
+        classes,
+        inputs,
+        interactions,
+        centres,
+        ranges,
+        shift,
+        is_integer: kind == Kind::LogisticI16,
+    };
+    if !shape.is_possible() || (classes > 1) != (kind == Kind::Softmax) {
+        return Err(Error::SnapshotContents);
+    }
+    let (bytes, checksum) = (reader.take_bytes(shape.total_bytes())?, reader.take()?);
+    reader.finish()?;
     // A model that was damaged before it was saved must not come back as a sound one.
-    if checksum != 0 && checksum != computed {
-        return Err(Error::Checksum);
-    }
+    let mut model = shape.split(bytes, checksum);
+    model.is_from_wire = true;
+    model.check().map_err(|fault| if fault == Error::Checksum { fault } else { Error::SnapshotContents })?;
 
-    let [intercepts, weights, centres, ranges, interactions] = shape.carve(storage)?;
-    reader.take_all(&mut [0_u32; 6])?;
-    reader.take_all(intercepts)?;
-    match shape.shift {
-        Some(_) => {
-            reader.take_all::<u16>(cast_mut(weights).get_mut(..shape.weights()).unwrap_or_default())?
+    let room = shape.room(storage)?;
+    room.iter_mut().zip(bytes).for_each(|(place, &byte)| *place = byte);
+    if cfg!(target_endian = "big") {
+        let mut rest = &mut *room;
+        for part in 0..PARTS {
+            let numbers = rest.split_off_mut(..shape.bytes(part)).unwrap_or_default();
+            numbers.chunks_mut(shape.width(part)).for_each(<[u8]>::reverse);
         }
-        None => reader.take_all(weights)?,
     }
-    reader.take_all(centres)?;
-    reader.take_all(ranges)?;
-    reader.take_all::<u16>(cast_mut(interactions))?;
-    Ok(shape.view(storage, checksum))
+    Ok(shape.split(room, checksum))
+}
+
+/// Saves a model of this `kind`, if it could be loaded again.
+#[cfg(feature = "ffi")]
+pub(crate) fn save(model: &Stored<'_>, kind: Kind, buffer: &mut [u8]) -> Result<usize> {
+    model.check()?;
+    let length = super::OVERHEAD + size_of::<[u32; 7]>() + model.shape.total_bytes();
+    let mut writer = super::envelope::begin(buffer, kind, length)?;
+    write(model, &mut writer);
+    writer.put(writer.checksum());
+    Ok(length)
 }
 
 /// The model in a snapshot of this `kind`, laid in `storage`.
@@ -143,7 +103,7 @@ macro_rules! snapshots {
 }
 
 snapshots! {
-    Logistic, OwnedLogistic: |model| model.as_one_class().stored(), |loaded| loaded.as_softmax().class(0);
+    Logistic, OwnedLogistic: |model| model.as_one_class().stored(), |loaded| loaded.as_logistic();
     LogisticI16, OwnedLogisticI16: |model| model.stored(), |loaded| loaded.as_i16();
     Softmax, OwnedSoftmax: |model| model.stored(), |loaded| loaded.as_softmax();
 }

@@ -18,6 +18,9 @@ pub const FIT: f64 = 1e-8;
 /// Absolute: an `f32` model's probability, against `f64` arithmetic on the same inputs.
 pub const PROBABILITY_F32: f64 = 1e-6;
 
+/// Relative: the `f32` probability of a logit within +-83, and its logarithm, against `f64` arithmetic.
+pub const SMALL_PROBABILITY_F32: f64 = 1e-5;
+
 /// Absolute: an `i16` model's probability, against `f64` arithmetic on the same quantised inputs.
 pub const PROBABILITY_I16: f64 = 1e-3;
 

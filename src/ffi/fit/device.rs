@@ -4,8 +4,9 @@ use super::arguments::{dxk_fit, modifying};
 use crate::Error;
 use crate::ffi::boundary::*;
 use crate::ffi::cutoff::dxk_truth;
+use crate::ffi::logistic::any::{AnyModel, Guard};
 use crate::ffi::logistic::coefficients::dxk_coefficients;
-use crate::ffi::logistic::models::{Model, dxk_logistic, dxk_logistic_i16, pointer};
+use crate::ffi::logistic::models::{dxk_logistic, dxk_logistic_i16, pointer};
 use crate::ffi::status::dxk_status;
 use crate::fit::{Recalibration, Rows};
 use crate::inputs::Range;
@@ -118,13 +119,15 @@ pub unsafe extern "C" fn dxk_recalibration_apply(
     workspace_len: usize,
     out: *mut dxk_coefficients,
 ) -> dxk_status {
-    let arguments = (read(recalibration), read(model), scratch(workspace, workspace_len));
-    // SAFETY: the pointer contract; the model is lent after its storage's check.
-    unsafe {
-        compute(arguments, out, |(change, model, workspace)| {
-            describe(&change.apply(&model.view()?, workspace)?)
+    let mut guard = Guard::new(AnyModel::new(model));
+    // SAFETY: the pointer contract; the guard checked the model.
+    let status = unsafe {
+        let arguments = (read(recalibration), scratch(guard.apart(workspace, workspace_len), workspace_len));
+        compute(arguments, guard.apart(out, 1), |(change, workspace)| {
+            describe(&change.apply(&guard.model::<dxk_logistic>()?.view(), workspace)?)
         })
-    }
+    };
+    guard.status(status)
 }
 
 /// As dxk_recalibration_apply, for dxk_logistic_init_i16. The codes keep their meaning. A model that does not
@@ -137,11 +140,13 @@ pub unsafe extern "C" fn dxk_recalibration_apply_i16(
     workspace_len: usize,
     out: *mut dxk_coefficients,
 ) -> dxk_status {
-    let arguments = (read(recalibration), read(model), scratch(workspace, workspace_len));
-    // SAFETY: the pointer contract; the model is lent after its storage's check.
-    unsafe {
-        compute(arguments, out, |(change, model, workspace)| {
-            describe(&change.apply_i16(&model.view()?, workspace)?)
+    let mut guard = Guard::new(AnyModel::new(model));
+    // SAFETY: the pointer contract; the guard checked the model.
+    let status = unsafe {
+        let arguments = (read(recalibration), scratch(guard.apart(workspace, workspace_len), workspace_len));
+        compute(arguments, guard.apart(out, 1), |(change, workspace)| {
+            describe(&change.apply_i16(&guard.model::<dxk_logistic_i16>()?.view(), workspace)?)
         })
-    }
+    };
+    guard.status(status)
 }

@@ -1,6 +1,7 @@
 //! Models from coefficients, at run time.
 
-use super::models::{Model, array, dxk_logistic, dxk_logistic_i16, dxk_softmax, optional_region};
+use super::any::AnyModel;
+use super::models::{array, dxk_logistic, dxk_logistic_i16, dxk_softmax, optional_region};
 use crate::ffi::boundary::*;
 use crate::ffi::status::dxk_status;
 use crate::inputs::{Interaction, Range};
@@ -47,6 +48,7 @@ impl dxk_coefficients {
 
     /// # Safety
     /// The storage passed its check.
+    #[inline(never)]
     unsafe fn view(&self) -> Coefficients<'_> {
         let [classes, weights, interactions, inputs] = self.counts();
         // SAFETY: these are the regions of `storage`.
@@ -98,7 +100,7 @@ pub unsafe extern "C" fn dxk_logistic_init(
     accuracy: *mut Accuracy,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { init(model, coefficients, storage, storage_len, accuracy, Target::Logistic) }
+    unsafe { init(AnyModel::new(model), coefficients, storage, storage_len, accuracy, Target::Logistic) }
 }
 
 /// As dxk_logistic_init, for the integer model. It needs the ranges, and uses doubles. It is a
@@ -112,7 +114,7 @@ pub unsafe extern "C" fn dxk_logistic_init_i16(
     accuracy: *mut Accuracy,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { init(model, coefficients, storage, storage_len, accuracy, Target::LogisticI16) }
+    unsafe { init(AnyModel::new(model), coefficients, storage, storage_len, accuracy, Target::LogisticI16) }
 }
 
 /// As dxk_logistic_init, for a softmax model, whose storage DXK_SOFTMAX_WORDS sizes.
@@ -125,27 +127,28 @@ pub unsafe extern "C" fn dxk_softmax_init(
     accuracy: *mut Accuracy,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { init(model, coefficients, storage, storage_len, accuracy, Target::Softmax) }
+    unsafe { init(AnyModel::new(model), coefficients, storage, storage_len, accuracy, Target::Softmax) }
 }
 
-#[inline(always)]
-unsafe fn init<M: Model>(
-    model: *mut M,
+#[inline(never)]
+unsafe fn init(
+    model: AnyModel,
     coefficients: *const dxk_coefficients,
     storage: *mut u32,
     storage_len: usize,
     accuracy: *mut Accuracy,
     target: Target,
 ) -> dxk_status {
-    let arguments = (read(coefficients), scratch(storage, storage_len), optional(output(accuracy)));
+    let arguments = (model, read(coefficients), scratch(storage, storage_len), optional(output(accuracy)));
     // SAFETY: the pointer contract; the coefficients are lent after their storage's check.
     unsafe {
-        initialise(model, arguments, |(coefficients, storage, out)| {
+        call(arguments, |(model, coefficients, storage, out)| {
             let (made, accuracy) = coefficients.view().convert(target, storage)?;
+            model.set(&made);
             if let Some(out) = out {
                 out.set(accuracy);
             }
-            Ok(M::describe(&made))
+            Ok(())
         })
     }
 }

@@ -1,36 +1,40 @@
 //! Scoring with the two-class `f32` model.
 
-use super::models::{Model, dxk_logistic};
+use super::any::{AnyModel, Guard};
+use super::models::dxk_logistic;
+use super::short;
 use crate::ffi::boundary::*;
-use crate::ffi::status::dxk_status;
-use crate::logistic::Logistic;
-use crate::{Batch, Call, Cutoff, Result};
+use crate::ffi::status::{OK, dxk_status};
+use crate::kernel::score;
+use crate::logistic::Probability;
+use crate::logistic::classes::Link;
+use crate::{Batch, Call, Cutoff};
 
 /// The probability that the sample is positive. Fails with DXK_ERR_LENGTH unless `sample_len` is the
 /// model's `input_count`, with DXK_ERR_NOT_FINITE, with DXK_ERR_OUT_OF_RANGE, with
 /// DXK_ERR_NUMERIC_RANGE if the sum overflows, or with DXK_ERR_INVALID_OBJECT.
 #[unsafe(no_mangle)]
+#[cfg_attr(arm_fpu, unsafe(naked))]
 pub unsafe extern "C" fn dxk_logistic_probability(
     model: *const dxk_logistic,
     sample: *const f32,
     sample_len: usize,
     probability: *mut f32,
 ) -> dxk_status {
-    // SAFETY: the pointer contract.
-    unsafe { score(model, sample, sample_len, probability, |model, sample| Ok(model.probability(sample)?.0)) }
+    short::probability!(model, sample, sample_len, probability)
 }
 
 /// The sample's logit: the natural logarithm of its odds. Rank samples by this, as for a ROC curve,
 /// since probabilities tie at 0 and 1. Fails as dxk_logistic_probability does.
 #[unsafe(no_mangle)]
+#[cfg_attr(arm_fpu, unsafe(naked))]
 pub unsafe extern "C" fn dxk_logistic_logit(
     model: *const dxk_logistic,
     sample: *const f32,
     sample_len: usize,
     logit: *mut f32,
 ) -> dxk_status {
-    // SAFETY: the pointer contract.
-    unsafe { score(model, sample, sample_len, logit, |model, sample| Ok(model.logit(sample)?.0)) }
+    short::logit!(model, sample, sample_len, logit)
 }
 
 /// The natural logarithm of the probability, which keeps its digits where that is 0 or 1. Fails as
@@ -44,7 +48,12 @@ pub unsafe extern "C" fn dxk_logistic_log_probability(
 ) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe {
-        score(model, sample, sample_len, log_probability, |model, sample| model.log_probability(sample))
+        let status = dxk_logistic_logit(model, sample, sample_len, log_probability);
+        if status == OK {
+            // That call checked the output, and wrote it.
+            *log_probability = score::log_sigmoid(*log_probability);
+        }
+        status
     }
 }
 
@@ -58,9 +67,17 @@ pub unsafe extern "C" fn dxk_logistic_call(
     sample_len: usize,
     out: *mut Call,
 ) -> dxk_status {
-    let arguments = (read(model), read(cutoff), read_slice(sample, sample_len));
-    // SAFETY: the pointer contract; the model is lent after its storage's check.
-    unsafe { compute(arguments, out, |(model, cutoff, sample)| model.view()?.call(cutoff, sample)) }
+    let (mut guard, mut scored) = (Guard::new(AnyModel::new(model)), OK);
+    // SAFETY: the pointer contract.
+    let status = unsafe {
+        compute((read(cutoff), read_slice(sample, sample_len)), guard.apart(out, 1), |(cutoff, _)| {
+            // After a failure this is NaN, which the cut-off refuses.
+            let mut probability = Probability(f32::NAN);
+            scored = dxk_logistic_probability(model, sample, sample_len, &mut probability.0);
+            probability.call(cutoff)
+        })
+    };
+    guard.status(if scored == OK { status } else { scored })
 }
 
 /// The probability of each sample in `rows`, which holds them end to end: `rows_len` is the number of
@@ -75,7 +92,17 @@ pub unsafe extern "C" fn dxk_logistic_probability_batch(
     report: *mut Batch,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { score_batch(model, rows, rows_len, probabilities, probabilities_len, report, true) }
+    unsafe {
+        score_batch(
+            AnyModel::new(model),
+            rows,
+            rows_len,
+            probabilities,
+            probabilities_len,
+            report,
+            Link::Probability,
+        )
+    }
 }
 
 /// As dxk_logistic_probability_batch, for logits.
@@ -89,38 +116,28 @@ pub unsafe extern "C" fn dxk_logistic_logit_batch(
     report: *mut Batch,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { score_batch(model, rows, rows_len, logits, logits_len, report, false) }
+    unsafe { score_batch(AnyModel::new(model), rows, rows_len, logits, logits_len, report, Link::Logit) }
 }
 
+/// A batch for either float model.
 #[inline(never)]
-unsafe fn score(
-    model: *const dxk_logistic,
-    sample: *const f32,
-    sample_len: usize,
-    out: *mut f32,
-    body: fn(&Logistic<'_>, &[f32]) -> Result<f32>,
-) -> dxk_status {
-    // SAFETY: the pointer contract; the model is lent after its storage's check.
-    unsafe {
-        compute((read(model), read_slice(sample, sample_len)), out, |(model, sample)| {
-            body(&model.view()?, sample)
-        })
-    }
-}
-
-#[inline(never)]
-unsafe fn score_batch(
-    model: *const dxk_logistic,
+pub(super) unsafe fn score_batch(
+    model: AnyModel,
     rows: *const f32,
     rows_len: usize,
     scores: *mut f32,
     scores_len: usize,
     report: *mut Batch,
-    as_probability: bool,
+    link: Link,
 ) -> dxk_status {
-    let arguments = (read(model), read_slice(rows, rows_len), output_slice(scores, scores_len));
-    // SAFETY: the pointer contract; the model is lent after its storage's check.
-    unsafe {
-        batch(arguments, report, |(model, rows, scores)| model.view()?.batch(rows, scores, as_probability))
-    }
+    let mut guard = Guard::new(model);
+    // SAFETY: the pointer contract.
+    let status = unsafe {
+        let arguments =
+            (read_slice(rows, rows_len), output_slice(guard.apart(scores, scores_len), scores_len));
+        batch(arguments, guard.apart(report, 1), |(rows, scores)| {
+            guard.classes()?.score_batch(rows, scores, link)
+        })
+    };
+    guard.status(status)
 }

@@ -1,6 +1,11 @@
 //! Logistic and softmax models.
 
+pub(super) mod any;
+mod checks;
+#[cfg(any(arm_fpu, arm_dsp))]
+mod cortex_m;
 pub(super) mod models;
+mod short;
 
 mod float;
 
@@ -11,3 +16,5 @@ mod softmax;
 pub(super) mod coefficients;
 
 mod stored;
+
+mod self_test;

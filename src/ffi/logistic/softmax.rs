@@ -1,10 +1,12 @@
 //! Scoring with the softmax model.
 
-use super::models::{Model, dxk_softmax};
+use super::any::{AnyModel, Guard};
+use super::float::score_batch;
+use super::models::dxk_softmax;
+use crate::Batch;
 use crate::ffi::boundary::*;
 use crate::ffi::status::dxk_status;
-use crate::logistic::Softmax;
-use crate::{Batch, Result};
+use crate::logistic::classes::Link;
 
 /// A class's position in a softmax model, from 0. A failed call leaves -1.
 #[repr(transparent)]
@@ -23,9 +25,10 @@ pub unsafe extern "C" fn dxk_softmax_probabilities(
     probabilities_len: usize,
     likeliest: *mut dxk_softmax_class,
 ) -> dxk_status {
-    let body: Body = |model, sample, out| model.probabilities(sample, out);
     // SAFETY: the pointer contract.
-    unsafe { score(model, sample, sample_len, probabilities, probabilities_len, likeliest, body) }
+    unsafe {
+        score(model, sample, sample_len, probabilities, probabilities_len, likeliest, Link::Probability)
+    }
 }
 
 /// As dxk_softmax_probabilities, for logits.
@@ -38,9 +41,8 @@ pub unsafe extern "C" fn dxk_softmax_logits(
     logits_len: usize,
     likeliest: *mut dxk_softmax_class,
 ) -> dxk_status {
-    let body: Body = |model, sample, out| model.logits(sample, out);
     // SAFETY: the pointer contract.
-    unsafe { score(model, sample, sample_len, logits, logits_len, likeliest, body) }
+    unsafe { score(model, sample, sample_len, logits, logits_len, likeliest, Link::Logit) }
 }
 
 /// As dxk_logistic_probability_batch, with `class_count` probabilities for each sample, row by row.
@@ -53,12 +55,10 @@ pub unsafe extern "C" fn dxk_softmax_probabilities_batch(
     probabilities_len: usize,
     report: *mut Batch,
 ) -> dxk_status {
-    let arguments = (read(model), read_slice(rows, rows_len), output_slice(probabilities, probabilities_len));
-    // SAFETY: the pointer contract; the model is lent after its storage's check.
-    unsafe { batch(arguments, report, |(model, rows, out)| model.view()?.probabilities_batch(rows, out)) }
+    let (model, link) = (AnyModel::new(model), Link::Probability);
+    // SAFETY: the pointer contract.
+    unsafe { score_batch(model, rows, rows_len, probabilities, probabilities_len, report, link) }
 }
-
-type Body = fn(&Softmax<'_>, &[f32], &mut [f32]) -> Result<usize>;
 
 #[inline(never)]
 unsafe fn score(
@@ -68,20 +68,20 @@ unsafe fn score(
     scores: *mut f32,
     scores_len: usize,
     likeliest: *mut dxk_softmax_class,
-    body: Body,
+    link: Link,
 ) -> dxk_status {
-    let outputs = (output_slice(scores, scores_len), optional(output(likeliest)));
-    // SAFETY: the pointer contract; the model is lent after its storage's check.
-    unsafe {
-        call(
-            (read(model), read_slice(sample, sample_len), outputs),
-            |(model, sample, (scores, likeliest))| {
-                let class = body(&model.view()?, sample, scores)?;
-                if let Some(likeliest) = likeliest {
-                    likeliest.set(dxk_softmax_class(class as i32));
-                }
-                Ok(())
-            },
-        )
-    }
+    let mut guard = Guard::new(AnyModel::new(model));
+    // SAFETY: the pointer contract.
+    let status = unsafe {
+        let scores = output_slice(guard.apart(scores, scores_len), scores_len);
+        let likeliest = optional(output(guard.apart(likeliest, 1)));
+        call((read_slice(sample, sample_len), scores, likeliest), |(sample, scores, likeliest)| {
+            let class = guard.classes()?.score(sample, scores, link)?;
+            if let Some(likeliest) = likeliest {
+                likeliest.set(dxk_softmax_class(class as i32));
+            }
+            Ok(())
+        })
+    };
+    guard.status(status)
 }

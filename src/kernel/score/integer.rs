@@ -1,9 +1,23 @@
 //! The integer dot product and sigmoid.
 
-/// The exact sum of the products.
+/// The exact sum of at most 511 products, in 32-bit operations.
+#[cfg(not(any(arm_dsp, arm_thumb1)))]
 #[inline(always)]
 pub(crate) fn dot_i16(weights: &[i16], codes: &[i16]) -> i64 {
-    weights.iter().zip(codes).map(|(&weight, &code)| i64::from(i32::from(weight) * i32::from(code))).sum()
+    let (mut wrapped, mut coarse) = (0_i32, 0_i32);
+    for (&weight, &code) in weights.iter().zip(codes) {
+        let product = i32::from(weight) * i32::from(code);
+        (wrapped, coarse) = (wrapped.wrapping_add(product), coarse.wrapping_add(product >> 8));
+    }
+    join(wrapped, coarse)
+}
+
+/// A sum, from its low 32 bits and from the sum of its terms without their low bytes.
+#[cfg(not(arm_dsp))]
+#[inline(always)]
+pub(super) fn join(wrapped: i32, coarse: i32) -> i64 {
+    let low_bytes = wrapped.wrapping_sub(coarse << 8);
+    i64::from(coarse.wrapping_add(low_bytes >> 8)) << 8 | i64::from(wrapped as u8)
 }
 
 /// The table spans logits from -16 to 16, which are 17 bits in Q12, in steps of 1/8.
@@ -11,7 +25,7 @@ const SPAN_BITS: u32 = 17;
 const STEP_BITS: u32 = 9;
 const STEPS: usize = 1 << (SPAN_BITS - STEP_BITS);
 
-const SIGMOID_Q15: &[u16; STEPS + 1] = &{
+pub(crate) static SIGMOID_Q15: [u16; STEPS + 1] = {
     /// e^(1/8).
     const GROWTH: f64 = 1.133_148_453_066_826_3;
     let mut table = [0; STEPS + 1];

@@ -3,8 +3,37 @@
 mod casts;
 mod float;
 mod integer;
-mod sigmoid;
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")))]
+mod lanes;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
 
-pub(crate) use float::Linear;
-pub(crate) use integer::{dot_i16, sigmoid_q15};
+pub(crate) mod sigmoid;
+#[cfg(any(arm_dsp, arm_thumb1))]
+mod thumb;
+#[cfg(arm_fpu)]
+mod vfp;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub(crate) use float::*;
+
+pub(crate) use integer::*;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+pub(crate) use neon::score_blocks;
 pub(crate) use sigmoid::{exp_of_negative, log_sigmoid, sigmoid};
+#[cfg(any(arm_dsp, arm_thumb1))]
+pub(crate) use thumb::*;
+#[cfg(arm_fpu)]
+pub(crate) use vfp::*;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use x86::score_blocks;
+
+/// Whether [`score_blocks`] can score any rows on this target.
+pub(crate) const HAS_VECTORS: bool =
+    cfg!(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon")));
+
+#[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon"))))]
+pub(crate) fn score_blocks(_: &Linear<'_>, _: bool, _: &[f32], _: &mut [f32]) -> usize {
+    0
+}

@@ -9,15 +9,16 @@
 
 use core::f32::consts::LOG2_E;
 
-const A: f32 = 8.677_846;
-const B: f32 = 25.039_127;
+pub(crate) const TO_POWER: f32 = -LOG2_E;
+pub(crate) const A: f32 = 8.677_846;
+pub(crate) const B: f32 = 25.039_127;
 
 /// From here on floats are whole numbers, so adding it rounds.
-const WHOLE: f32 = (1 << 23) as f32;
+pub(crate) const WHOLE: f32 = (1 << 23) as f32;
 /// Leaves k in the sum's low bits, with the bias of a float's exponent.
-const ROUNDER: f32 = WHOLE + 127.0;
+pub(crate) const ROUNDER: f32 = WHOLE + 127.0;
 /// The largest biased k at which 2^k times the numerator is finite.
-const MOST_EXPONENT: u32 = 249;
+pub(crate) const MOST_EXPONENT: u32 = 249;
 
 /// e^-x as `above / below`.
 struct Quotient {
@@ -29,7 +30,7 @@ struct Quotient {
 
 #[inline(always)]
 fn quotient(x: f32) -> Quotient {
-    let power = x * -LOG2_E;
+    let power = x * TO_POWER;
     let rounded = power + ROUNDER;
     let fraction = power - (rounded - ROUNDER);
     let (even, odd) = (B + fraction * fraction, A * fraction);
@@ -44,14 +45,17 @@ fn quotient(x: f32) -> Quotient {
 #[inline(always)]
 pub(crate) fn sigmoid(logit: f32) -> Option<f32> {
     let Quotient { above, below, is_valid } = quotient(logit);
-    if is_valid {
-        Some(below / (below + above))
-    } else {
-        logit.is_finite().then_some(if logit.is_sign_negative() { 0.0 } else { 1.0 })
-    }
+    if is_valid { Some(below / (below + above)) } else { far_sigmoid(logit) }
+}
+
+/// [`sigmoid`] where the quotient is not valid.
+#[inline(always)]
+pub(crate) fn far_sigmoid(logit: f32) -> Option<f32> {
+    logit.is_finite().then_some(if logit.is_sign_negative() { 0.0 } else { 1.0 })
 }
 
 /// e^-x, for x >= 0.
+#[inline]
 pub(crate) fn exp_of_negative(x: f32) -> f32 {
     let Quotient { above, below, is_valid } = quotient(x);
     if is_valid { above / below } else { 0.0 }

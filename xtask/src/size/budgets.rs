@@ -21,6 +21,9 @@ pub const PARTS: &[Part] = &[
         &["confusion_sensitivity", "confusion_specificity"],
         None,
     ),
+    part("f32 logistic scoring alone", &["logistic_probability"], Some(900)),
+    part("i16 logistic scoring alone", &["logistic_probability_i16"], None),
+    part("Logistic and softmax models", &["logistic_*", "softmax_*", "quantise"], None),
     part("Cut-offs and 2x2 tables", &["cutoff_*", "confusion_*"], None),
     part("N x N tables", &["multiclass_*"], None),
     part("Calibration", &["calibration_*"], None),
@@ -43,6 +46,12 @@ pub const PARTS: &[Part] = &[
 
 /// The calls that score or record one sample.
 const PER_SAMPLE: &[&str] = &[
+    "logistic_probability*",
+    "logistic_log*",
+    "logistic_call*",
+    "softmax_probabilities",
+    "softmax_logits",
+    "quantise",
     "cutoff_call*",
     "confusion_record*",
     "roc_record*",
