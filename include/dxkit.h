@@ -388,6 +388,9 @@ typedef uint8_t dxk_truth;
 /** The `layout` of a dxk_softmax. */
 #define DXK_SOFTMAX_LAYOUT 2164293888
 
+/** The `version` of a dxk_knn or dxk_knn_i16. */
+#define DXK_KNN_LAYOUT 1
+
 /**
  * A threshold, its rule and an optional equivocal band. The fields are private.
  *
@@ -871,6 +874,123 @@ typedef struct {
    */
   double probability_on_codes;
 } dxk_accuracy;
+
+/** Scales one feature of a KNN model: `(measurement - centre) * gain`. */
+typedef struct {
+  /** Subtracted first; usually the training mean. */
+  float centre;
+  /** Above 0; usually 1 / SD. */
+  float gain;
+} dxk_knn_scale;
+
+/**
+ * A KNN model over your rows. It can be `static const`, in flash. Fill it in and call dxk_knn_seal,
+ * or let the host tool export it. Queries check its shape, and trust its contents.
+ */
+typedef struct {
+  /** DXK_KNN_LAYOUT. */
+  uint32_t version;
+  /** The values in each row and sample, from 1 to 16384. */
+  uint32_t features;
+  /** Every label is below this, which is at most 256. */
+  uint32_t classes;
+  /** How many neighbours vote, ties aside: from 1 to `row_count`. */
+  uint32_t k;
+  /** The number of rows. */
+  uint32_t row_count;
+  /** Set by dxk_knn_seal, and checked by dxk_knn_verify. */
+  uint32_t checksum;
+  /** `row_count * features` values, row after row, already scaled. */
+  const float *rows;
+  /** Each row's class. */
+  const uint8_t *labels;
+  /** NULL, or how a query scales each feature of its sample. */
+  const dxk_knn_scale *scales;
+  /** NULL, or each measurement's valid range. */
+  const dxk_range *ranges;
+} dxk_knn;
+
+/** Scales one feature of an integer KNN model: `(code - centre) * gain / 32768`, rounded. */
+typedef struct {
+  /** Subtracted first. */
+  int16_t centre;
+  /** From 0 to 32768, which leaves the size as it is. */
+  uint16_t gain;
+  /** The lowest valid code. */
+  int16_t min;
+  /** The highest valid code. */
+  int16_t max;
+} dxk_knn_scale_i16;
+
+/** As dxk_knn, for 16-bit codes. Its queries use no float instruction or helper. */
+typedef struct {
+  /** DXK_KNN_LAYOUT. */
+  uint32_t version;
+  /** The values in each row and sample, from 1 to 16384. */
+  uint32_t features;
+  /** Every label is below this, which is at most 256. */
+  uint32_t classes;
+  /** How many neighbours vote, ties aside: from 1 to `row_count`. */
+  uint32_t k;
+  /** The number of rows. */
+  uint32_t row_count;
+  /** Set by dxk_knn_seal_i16, and checked by dxk_knn_verify_i16. */
+  uint32_t checksum;
+  /** `row_count * features` values, row after row, already scaled. */
+  const int16_t *rows;
+  /** Each row's class. */
+  const uint8_t *labels;
+  /** NULL, or how a query checks and scales each code of its sample. */
+  const dxk_knn_scale_i16 *scales;
+  /** NULL, or the ranges with which dxk_quantise turns measurements into this model's codes. */
+  const dxk_range *ranges;
+} dxk_knn_i16;
+
+/** The outcome of a KNN query. */
+typedef struct {
+  /** How many rows voted: K, and any more that tie with the K-th. 0 if the query failed. */
+  uint32_t voters;
+  /** The class with the most votes, or 65535 if the query failed. */
+  uint16_t label;
+  /** Whether another class has as many votes. The one with the nearest row wins, then the lowest. */
+  bool tied;
+} dxk_vote;
+
+/** One of the K nearest rows. */
+typedef struct {
+  /** Its position in the model, from 0; UINT32_MAX if the call failed. */
+  uint32_t row;
+  /** The square of its distance from the scaled sample. */
+  float squared_distance;
+} dxk_neighbour;
+
+/** As dxk_neighbour, for a dxk_knn_i16. */
+typedef struct {
+  /** Its position in the model, from 0; UINT32_MAX if the call failed. */
+  uint32_t row;
+  /** The square of its distance from the scaled sample. */
+  uint32_t squared_distance;
+} dxk_neighbour_i16;
+
+/** A model that rows are pushed into, until it is full. Copy it with dxk_knn_store_copy, never with `=`. */
+typedef struct {
+  /** The rows so far: pass its address to any call that reads a model. Do not write it. */
+  dxk_knn model;
+  /** The most rows that it can hold. Do not write it. */
+  size_t capacity;
+  /** Private. */
+  uint32_t *storage;
+} dxk_knn_store;
+
+/** As dxk_knn_store, for 16-bit codes. */
+typedef struct {
+  /** The rows so far: pass its address to any call that reads a model. Do not write it. */
+  dxk_knn_i16 model;
+  /** The most rows that it can hold. Do not write it. */
+  size_t capacity;
+  /** Private. */
+  uint32_t *storage;
+} dxk_knn_store_i16;
 
 /**
  * A fit, from its first row to its results. It keeps no rows. It points to its workspace, so copy it
@@ -2144,6 +2264,276 @@ dxk_status dxk_softmax_load(dxk_softmax *model,
 /** Runs known answers through the float, integer and softmax models. Fails with DXK_ERR_SELF_TEST. */
 DXK_MUST_USE dxk_status dxk_logistic_self_test(void);
 
+/** Runs known distances and votes through the float and integer kernels. Fails with DXK_ERR_SELF_TEST. */
+DXK_MUST_USE dxk_status dxk_knn_self_test(void);
+
+/**
+ * Checks every row, label, scale and range, and sets `checksum`. Call it again after any change.
+ * Fails with DXK_ERR_INVALID_OBJECT, DXK_ERR_INVALID_K, DXK_ERR_INVALID_ARGUMENT or DXK_ERR_NOT_FINITE.
+ */
+DXK_MUST_USE dxk_status dxk_knn_seal(dxk_knn *model);
+
+/** As dxk_knn_seal. */
+DXK_MUST_USE dxk_status dxk_knn_seal_i16(dxk_knn_i16 *model);
+
+/** Checks a sealed or exported model, as at start-up. Fails with DXK_ERR_CHECKSUM or DXK_ERR_INVALID_OBJECT. */
+DXK_MUST_USE dxk_status dxk_knn_verify(const dxk_knn *model);
+
+/** As dxk_knn_verify. */
+DXK_MUST_USE dxk_status dxk_knn_verify_i16(const dxk_knn_i16 *model);
+
+/**
+ * Writes the model's snapshot into `bytes`, and its length into `written`. A store loads it. Fails
+ * as dxk_knn_verify does, so that damage is never saved, and with DXK_ERR_BUFFER_TOO_SHORT.
+ */
+DXK_MUST_USE dxk_status dxk_knn_save(const dxk_knn *model, uint8_t *bytes, size_t bytes_len, size_t *written);
+
+/** As dxk_knn_save. */
+DXK_MUST_USE
+dxk_status dxk_knn_save_i16(const dxk_knn_i16 *model,
+                            uint8_t *bytes,
+                            size_t bytes_len,
+                            size_t *written);
+
+/**
+ * Checks and scales `sample`, and lets its nearest rows vote. `shares` gets each class's share of the
+ * votes, by label, so it needs `classes` elements. `scratch` needs DXK_KNN_SCRATCH_WORDS.
+ *
+ * A bad sample gets DXK_ERR_NOT_FINITE or DXK_ERR_OUT_OF_RANGE, or DXK_ERR_NUMERIC_RANGE if overflow or
+ * underflow could have changed the vote. Also fails with DXK_ERR_LENGTH unless `sample_len` is `features`,
+ * and with DXK_ERR_BUFFER_TOO_SHORT, DXK_ERR_INVALID_K or DXK_ERR_INVALID_OBJECT.
+ */
+DXK_MUST_USE
+dxk_status dxk_knn_query(const dxk_knn *model,
+                         const float *sample,
+                         size_t sample_len,
+                         uint32_t *scratch,
+                         size_t scratch_len,
+                         dxk_vote *vote,
+                         float *shares,
+                         size_t shares_len);
+
+/**
+ * As dxk_knn_query, with each class's number of votes: its share is that over `vote->voters`.
+ * Squared distances saturate at UINT32_MAX.
+ */
+DXK_MUST_USE
+dxk_status dxk_knn_query_i16(const dxk_knn_i16 *model,
+                             const int16_t *sample,
+                             size_t sample_len,
+                             uint32_t *scratch,
+                             size_t scratch_len,
+                             dxk_vote *vote,
+                             uint32_t *counts,
+                             size_t counts_len);
+
+/**
+ * As dxk_knn_query, with the same results, but faster wherever the rows have structure. Also fails with
+ * DXK_ERR_INCOMPATIBLE for another model's index.
+ */
+DXK_MUST_USE
+dxk_status dxk_knn_index_query(const dxk_knn *model,
+                               const uint32_t *index,
+                               size_t index_len,
+                               const float *sample,
+                               size_t sample_len,
+                               uint32_t *scratch,
+                               size_t scratch_len,
+                               dxk_vote *vote,
+                               float *shares,
+                               size_t shares_len);
+
+/** As dxk_knn_query_i16, with an index. */
+DXK_MUST_USE
+dxk_status dxk_knn_index_query_i16(const dxk_knn_i16 *model,
+                                   const uint32_t *index,
+                                   size_t index_len,
+                                   const int16_t *sample,
+                                   size_t sample_len,
+                                   uint32_t *scratch,
+                                   size_t scratch_len,
+                                   dxk_vote *vote,
+                                   uint32_t *counts,
+                                   size_t counts_len);
+
+/**
+ * Writes the K rows nearest to `sample`, nearest first. Of rows at one distance, the earlier come first.
+ * Fails as dxk_knn_query does, and with DXK_ERR_NUMERIC_RANGE if one of these distances is out of range.
+ */
+DXK_MUST_USE
+dxk_status dxk_knn_neighbours(const dxk_knn *model,
+                              const float *sample,
+                              size_t sample_len,
+                              uint32_t *scratch,
+                              size_t scratch_len,
+                              dxk_neighbour *neighbours,
+                              size_t neighbours_len);
+
+/** As dxk_knn_neighbours. */
+DXK_MUST_USE
+dxk_status dxk_knn_neighbours_i16(const dxk_knn_i16 *model,
+                                  const int16_t *sample,
+                                  size_t sample_len,
+                                  uint32_t *scratch,
+                                  size_t scratch_len,
+                                  dxk_neighbour_i16 *neighbours,
+                                  size_t neighbours_len);
+
+/**
+ * Queries `votes_len` samples, which `samples` holds end to end. Each gets one of `votes`, and `classes`
+ * of `shares`. A bad sample gets a vote with no voters, and NaN shares. `report` may be NULL.
+ */
+DXK_MUST_USE
+dxk_status dxk_knn_query_batch(const dxk_knn *model,
+                               const float *samples,
+                               size_t samples_len,
+                               uint32_t *scratch,
+                               size_t scratch_len,
+                               dxk_vote *votes,
+                               size_t votes_len,
+                               float *shares,
+                               size_t shares_len,
+                               dxk_batch *report);
+
+/** As dxk_knn_query_batch, with each class's number of votes. A bad sample's are 0. */
+DXK_MUST_USE
+dxk_status dxk_knn_query_batch_i16(const dxk_knn_i16 *model,
+                                   const int16_t *samples,
+                                   size_t samples_len,
+                                   uint32_t *scratch,
+                                   size_t scratch_len,
+                                   dxk_vote *votes,
+                                   size_t votes_len,
+                                   uint32_t *counts,
+                                   size_t counts_len,
+                                   dxk_batch *report);
+
+/** As dxk_knn_query_batch, with an index. */
+DXK_MUST_USE
+dxk_status dxk_knn_index_query_batch(const dxk_knn *model,
+                                     const uint32_t *index,
+                                     size_t index_len,
+                                     const float *samples,
+                                     size_t samples_len,
+                                     uint32_t *scratch,
+                                     size_t scratch_len,
+                                     dxk_vote *votes,
+                                     size_t votes_len,
+                                     float *shares,
+                                     size_t shares_len,
+                                     dxk_batch *report);
+
+/** As dxk_knn_query_batch_i16, with an index. */
+DXK_MUST_USE
+dxk_status dxk_knn_index_query_batch_i16(const dxk_knn_i16 *model,
+                                         const uint32_t *index,
+                                         size_t index_len,
+                                         const int16_t *samples,
+                                         size_t samples_len,
+                                         uint32_t *scratch,
+                                         size_t scratch_len,
+                                         dxk_vote *votes,
+                                         size_t votes_len,
+                                         uint32_t *counts,
+                                         size_t counts_len,
+                                         dxk_batch *report);
+
+/**
+ * Builds the model's index in `index`, which needs DXK_KNN_INDEX_WORDS. The words are the same on every
+ * target, and can live in flash. `scratch` is a query's. Fails as dxk_knn_verify does, and with
+ * DXK_ERR_INVALID_K or DXK_ERR_BUFFER_TOO_SHORT.
+ */
+DXK_MUST_USE
+dxk_status dxk_knn_index_build(const dxk_knn *model,
+                               uint32_t *scratch,
+                               size_t scratch_len,
+                               uint32_t *index,
+                               size_t index_len);
+
+/** As dxk_knn_index_build. It uses float arithmetic, which the queries do not. */
+DXK_MUST_USE
+dxk_status dxk_knn_index_build_i16(const dxk_knn_i16 *model,
+                                   uint32_t *scratch,
+                                   size_t scratch_len,
+                                   uint32_t *index,
+                                   size_t index_len);
+
+/**
+ * Checks the model and its index against their checksums, as at start-up. Fails as dxk_knn_verify does,
+ * and with DXK_ERR_INCOMPATIBLE for another model's index.
+ */
+DXK_MUST_USE dxk_status dxk_knn_index_verify(const dxk_knn *model, const uint32_t *index, size_t index_len);
+
+/** As dxk_knn_index_verify. */
+DXK_MUST_USE
+dxk_status dxk_knn_index_verify_i16(const dxk_knn_i16 *model,
+                                    const uint32_t *index,
+                                    size_t index_len);
+
+/**
+ * Makes a store for `capacity` rows in `storage`, which needs DXK_KNN_STORE_WORDS. It starts as a copy
+ * of `model`, which may have no rows, and then needs no checksum. Fails as dxk_knn_store_copy does.
+ */
+DXK_MUST_USE
+dxk_status dxk_knn_store_init(dxk_knn_store *store,
+                              const dxk_knn *model,
+                              size_t capacity,
+                              uint32_t *storage,
+                              size_t storage_len);
+
+/** As dxk_knn_store_init, with DXK_KNN_STORE_WORDS_I16. */
+DXK_MUST_USE
+dxk_status dxk_knn_store_init_i16(dxk_knn_store_i16 *store,
+                                  const dxk_knn_i16 *model,
+                                  size_t capacity,
+                                  uint32_t *storage,
+                                  size_t storage_len);
+
+/**
+ * Checks and scales `sample` as a query would, and keeps it as a row. Fails with DXK_ERR_FULL, with
+ * DXK_ERR_INVALID_ARGUMENT unless `label` is below `classes`, or as a query does for a bad sample.
+ */
+DXK_MUST_USE
+dxk_status dxk_knn_store_push(dxk_knn_store *store,
+                              const float *sample,
+                              size_t sample_len,
+                              uint8_t label);
+
+/** As dxk_knn_store_push. */
+DXK_MUST_USE
+dxk_status dxk_knn_store_push_i16(dxk_knn_store_i16 *store,
+                                  const int16_t *sample,
+                                  size_t sample_len,
+                                  uint8_t label);
+
+/** Removes the store's rows, and keeps K, the classes, the scales and the ranges. */
+DXK_MUST_USE dxk_status dxk_knn_store_reset(dxk_knn_store *store);
+
+/** As dxk_knn_store_reset. */
+DXK_MUST_USE dxk_status dxk_knn_store_reset_i16(dxk_knn_store_i16 *store);
+
+/**
+ * Replaces the store's contents with `model`'s, which may be another store's. Fails as dxk_knn_verify
+ * does if the model has rows, or else as dxk_knn_seal does; with DXK_ERR_INCOMPATIBLE if the features
+ * differ; or with DXK_ERR_BUFFER_TOO_SHORT if the rows do not fit.
+ */
+DXK_MUST_USE dxk_status dxk_knn_store_copy(dxk_knn_store *store, const dxk_knn *model);
+
+/** As dxk_knn_store_copy. */
+DXK_MUST_USE dxk_status dxk_knn_store_copy_i16(dxk_knn_store_i16 *store, const dxk_knn_i16 *model);
+
+/**
+ * Replaces the store's contents with a model's snapshot. Fails with a snapshot's statuses, with
+ * DXK_ERR_INCOMPATIBLE if the features differ, or with DXK_ERR_BUFFER_TOO_SHORT if the rows do not fit.
+ */
+DXK_MUST_USE dxk_status dxk_knn_store_load(dxk_knn_store *store, const uint8_t *bytes, size_t bytes_len);
+
+/** As dxk_knn_store_load. */
+DXK_MUST_USE
+dxk_status dxk_knn_store_load_i16(dxk_knn_store_i16 *store,
+                                  const uint8_t *bytes,
+                                  size_t bytes_len);
+
 /**
  * Starts a fit in `workspace`, which DXK_FIT_WORDS sizes. The design is not needed afterwards. Next call
  * dxk_fit_run, or make passes with dxk_fit_record and dxk_fit_end_pass.
@@ -2686,6 +3076,19 @@ DXK_MUST_USE dxk_status dxk_snapshot_kind(const uint8_t *bytes, size_t bytes_len
 #define DXK_FIT_WORDS(inputs, terms) DXK_FIT_SOFTMAX_WORDS(inputs, terms, 2)
 /** The doubles in the workspace of dxk_recalibration_apply, for a model of this size. */
 #define DXK_RECALIBRATION_WORDS(inputs, interactions) (1 + 3 * (inputs) + (interactions))
+
+/** The uint32_t words of scratch that any call on a KNN model needs, float or integer. */
+#define DXK_KNN_SCRATCH_WORDS(features, classes, k) ((features) + (classes) + 2 * (k))
+/** The uint32_t words in a KNN model's index, float or integer. */
+#define DXK_KNN_INDEX_WORDS(rows, features) (9 + 4 * ((rows) + (features)))
+/** The uint32_t words of storage for a dxk_knn_store. */
+#define DXK_KNN_STORE_WORDS(rows, features) (4 * (features) + ((rows) * (4 * (features) + 1) + 3) / 4)
+/** The uint32_t words of storage for a dxk_knn_store_i16. */
+#define DXK_KNN_STORE_WORDS_I16(rows, features) (4 * (features) + ((rows) * (2 * (features) + 1) + 3) / 4)
+/** The most bytes in a dxk_knn's snapshot. */
+#define DXK_KNN_SNAPSHOT_BYTES(rows, features) (40 + 16 * (features) + (rows) * (4 * (features) + 1))
+/** The most bytes in a dxk_knn_i16's snapshot. */
+#define DXK_KNN_SNAPSHOT_BYTES_I16(rows, features) (40 + 16 * (features) + (rows) * (2 * (features) + 1))
 
 /**
  * Initialises a dxk_logistic from its intercept and an array with one weight for each input:

@@ -1,6 +1,6 @@
 //! Many queries in one call.
 
-use super::query::Subject;
+use super::query::{Finder, Scan};
 use super::{Element, Model, Poll, Vote};
 use crate::{Batch, Error, Result};
 
@@ -18,11 +18,27 @@ impl<T: Element> Model<'_, T> {
         votes: &mut [Vote],
         counts: &mut [u32],
     ) -> Result<Batch> {
+        self.query_batch_with(&Scan, samples, scratch, votes, counts)
+    }
+
+    pub(crate) fn query_batch_with(
+        &self,
+        finder: &impl Finder<T>,
+        samples: &[T],
+        scratch: &mut [u32],
+        votes: &mut [Vote],
+        counts: &mut [u32],
+    ) -> Result<Batch> {
         self.check_query(scratch)?;
         if votes.len().checked_mul(self.features) != Some(samples.len()) {
             return Err(Error::Length);
         }
-        self.run(samples.chunks(self.features.max(1)).map(Subject::Sample), scratch, votes, counts)
+        let (mut outputs, mut samples) = (Outputs::new(votes, counts, self.classes)?, samples);
+        while let Some((sample, rest)) = samples.split_at_checked(self.features) {
+            outputs.push(self.poll(finder, sample, scratch).ok().map(|poll| (poll.vote(), poll.counts())));
+            samples = rest;
+        }
+        Ok(outputs.batch)
     }
 
     /// Classifies the model's own rows, each by all the others: one row for each of `votes`, from
@@ -37,40 +53,64 @@ impl<T: Element> Model<'_, T> {
         votes: &mut [Vote],
         counts: &mut [u32],
     ) -> Result<Batch> {
+        self.leave_one_out_with(&Scan, first_row, scratch, votes, counts)
+    }
+
+    pub(super) fn leave_one_out_with(
+        &self,
+        finder: &impl Finder<T>,
+        first_row: usize,
+        scratch: &mut [u32],
+        votes: &mut [Vote],
+        counts: &mut [u32],
+    ) -> Result<Batch> {
         self.check_query(scratch)?;
         if self.k == self.labels.len() {
             return Err(Error::InvalidK);
         }
         let end = first_row.checked_add(votes.len()).filter(|&end| end <= self.labels.len());
-        self.run((first_row..end.ok_or(Error::Length)?).map(Subject::Row), scratch, votes, counts)
+        let (end, mut outputs) = (end.ok_or(Error::Length)?, Outputs::new(votes, counts, self.classes)?);
+        for row in first_row..end {
+            let mut search = self.begin_without(row, scratch)?;
+            finder.find(self, &mut search);
+            outputs.push(Poll::<T>::count(search.nearest).ok().map(|poll| (poll.vote(), poll.counts())));
+        }
+        Ok(outputs.batch)
     }
+}
 
-    fn run<'x>(
-        &self,
-        subjects: impl Iterator<Item = Subject<'x, T>>,
-        scratch: &mut [u32],
-        votes: &mut [Vote],
-        counts: &mut [u32],
-    ) -> Result<Batch> {
-        if counts.len() < votes.len().saturating_mul(self.classes) {
+/// A batch's results so far.
+struct Outputs<'o> {
+    votes: &'o mut [Vote],
+    counts: &'o mut [u32],
+    classes: usize,
+    done: usize,
+    batch: Batch,
+}
+
+impl<'o> Outputs<'o> {
+    #[inline(always)]
+    fn new(votes: &'o mut [Vote], counts: &'o mut [u32], classes: usize) -> Result<Self> {
+        if counts.len() < votes.len().saturating_mul(classes) {
             return Err(Error::BufferTooShort);
         }
-        let mut batch = Batch::COMPLETE;
-        let outputs = votes.iter_mut().zip(counts.chunks_mut(self.classes.max(1)));
-        for (position, (subject, (vote, counts))) in subjects.zip(outputs).enumerate() {
-            let poll = self.begin(subject, scratch).and_then(|mut search| {
-                self.scan(&mut search);
-                Poll::<T>::count(search.nearest)
-            });
-            if let Ok(poll) = poll {
-                *vote = poll.vote();
-                counts.iter_mut().zip(poll.counts()).for_each(|(place, &count)| *place = count);
-            } else {
-                *vote = Vote::INVALID;
-                counts.fill(0);
-                batch.refuse(position);
-            }
+        Ok(Self { votes, counts, classes, done: 0, batch: Batch::COMPLETE })
+    }
+
+    /// Takes the next sample's vote and counts, or its refusal.
+    #[inline(never)]
+    fn push(&mut self, result: Option<(Vote, &[u32])>) {
+        let (vote, counts) = result.unwrap_or_else(|| {
+            self.batch.refuse(self.done);
+            (Vote::INVALID, &[])
+        });
+        if let Some(place) = self.votes.get_mut(self.done) {
+            *place = vote;
         }
-        Ok(batch)
+        let places = self.counts.get_mut(self.done * self.classes..).unwrap_or_default();
+        for (class, place) in places.iter_mut().take(self.classes).enumerate() {
+            *place = counts.get(class).map_or(0, |&count| count);
+        }
+        self.done += 1;
     }
 }

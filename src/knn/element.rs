@@ -1,9 +1,10 @@
 //! What differs between `f32` rows and `i16` rows.
 
+use super::contents::Width;
+use super::index::geometry::Coded;
 use super::{KnnScale, KnnScaleI16};
 use crate::inputs::{self, Range};
 use crate::kernel::distance::Metric;
-use crate::wire::Field;
 use crate::{Error, Result};
 use bytemuck::Pod;
 use core::fmt::Debug;
@@ -27,41 +28,50 @@ impl Element for i16 {
 }
 
 /// The private side of [`Element`].
-pub trait Arithmetic: Metric + Field + Pod + Debug + PartialEq {
+pub trait Arithmetic: Metric + Coded + Pod + Debug + PartialEq {
+    const WIDTH: Width;
+    const LOST: Lost;
+
     /// Whether a row may hold this value.
     fn is_valid(self) -> bool;
-
-    /// Whether a model may hold this range.
-    fn allows(range: &Range) -> bool;
 
     /// Checks a sample against the model's ranges, if it has any that apply.
     fn check_ranges(ranges: &[Range], sample: &[Self]) -> Result<()>;
 
     /// `distance`, or one fixed number for all distances that underflowed.
     fn settle(distance: u32, row: &[Self], query: &[Self]) -> u32;
-
-    /// Whether a settled distance overflowed or underflowed, so that its equals may truly differ.
-    fn is_lost(distance: u32) -> bool;
 }
 
 /// The private side of [`Element::Scale`].
-pub trait Scaling<T>: Field + Debug + PartialEq {
-    const IDENTITY: Self;
+pub trait Scaling<T>: Pod + Debug + PartialEq {
     fn is_valid(&self) -> bool;
     fn apply(&self, measurement: T) -> Result<T>;
+}
+
+/// The settled distances whose equals may truly differ.
+#[derive(Clone, Copy, Debug)]
+pub struct Lost {
+    underflowed: u32,
+    overflowed: u32,
+}
+
+impl Lost {
+    #[inline(always)]
+    pub(super) fn contains(self, distance: u32) -> bool {
+        distance == self.underflowed || distance >= self.overflowed
+    }
 }
 
 /// The largest subnormal number, so that it is still a limit for all the sums that it stands for.
 const UNDERFLOWED: u32 = f32::MIN_POSITIVE.to_bits() - 1;
 
 impl Arithmetic for f32 {
+    const WIDTH: Width = Width::Float;
+    const LOST: Lost = Lost { underflowed: UNDERFLOWED, overflowed: f32::INFINITY.to_bits() };
+
     #[inline(always)]
     fn is_valid(self) -> bool {
         self.to_bits() << 1 < f32::INFINITY.to_bits() << 1
-    }
-
-    fn allows(range: &Range) -> bool {
-        range.is_ordered()
     }
 
     #[inline(always)]
@@ -73,21 +83,15 @@ impl Arithmetic for f32 {
     fn settle(distance: u32, row: &[f32], query: &[f32]) -> u32 {
         if distance > UNDERFLOWED || row == query { distance } else { UNDERFLOWED }
     }
-
-    #[inline(always)]
-    fn is_lost(distance: u32) -> bool {
-        distance == UNDERFLOWED || distance >= f32::INFINITY.to_bits()
-    }
 }
 
 impl Arithmetic for i16 {
+    const WIDTH: Width = Width::Integer;
+    const LOST: Lost = Lost { underflowed: u32::MAX, overflowed: u32::MAX };
+
     #[inline(always)]
     fn is_valid(self) -> bool {
         true
-    }
-
-    fn allows(range: &Range) -> bool {
-        range.has_codes()
     }
 
     /// The ranges apply to the measurements, and did so when those were quantised.
@@ -99,11 +103,6 @@ impl Arithmetic for i16 {
     #[inline(always)]
     fn settle(distance: u32, _: &[i16], _: &[i16]) -> u32 {
         distance
-    }
-
-    #[inline(always)]
-    fn is_lost(distance: u32) -> bool {
-        distance == u32::MAX
     }
 }
 

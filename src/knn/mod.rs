@@ -17,7 +17,10 @@
 //! ```
 
 mod batch;
-pub(crate) mod element;
+pub(crate) mod contents;
+mod element;
+mod heap;
+pub(crate) mod index;
 mod model;
 mod nearest;
 mod poll;
@@ -26,6 +29,7 @@ mod scale;
 mod store;
 
 pub use element::Element;
+pub use index::{Index, index_len};
 pub use model::{LAYOUT_VERSION, MAX_CLASSES, MAX_FEATURES, Model};
 pub use poll::{Neighbour, Poll, Vote};
 pub use query::scratch_len;

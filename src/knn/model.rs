@@ -1,9 +1,10 @@
 //! A model over the caller's rows.
 
-use super::element::{Element, Scaling, write_row};
+use super::contents::{Contents, counts_are_valid, extend_checksum};
+use super::element::{Element, write_row};
 use crate::inputs::Range;
-use crate::wire::{self, Writer};
 use crate::{Error, Result};
+use bytemuck::cast_slice;
 
 /// The `version` of every model that this release makes.
 pub const LAYOUT_VERSION: u32 = 1;
@@ -83,8 +84,8 @@ impl<'a, T: Element> Model<'a, T> {
     /// [`Error::InvalidObject`] for another version; [`Error::Length`]; [`Error::InvalidK`];
     /// [`Error::InvalidArgument`] for a bad count, scale, range or label; [`Error::NotFinite`].
     pub fn seal(self) -> Result<Self> {
-        let checksum = self.checked_checksum()?;
-        self.check_k().map(|()| Self { checksum, ..self })
+        self.check_shape()?;
+        Ok(Self { checksum: self.contents().seal()?, ..self })
     }
 
     /// Checks a stored model against its checksum, and that its contents are possible.
@@ -93,10 +94,7 @@ impl<'a, T: Element> Model<'a, T> {
     /// [`Error::InvalidObject`] or [`Error::Checksum`].
     pub fn verify(&self) -> Result<()> {
         self.check_shape().map_err(|_| Error::InvalidObject)?;
-        if self.compute_checksum() != self.checksum {
-            return Err(Error::Checksum);
-        }
-        self.check_contents().map_err(|_| Error::InvalidObject)
+        self.contents().verify(self.checksum)
     }
 
     pub(crate) const fn empty(features: usize, classes: usize, k: usize) -> Self {
@@ -109,7 +107,7 @@ impl<'a, T: Element> Model<'a, T> {
         let fits = |len: usize| len == 0 || len == self.features;
         if self.version != LAYOUT_VERSION {
             Err(Error::InvalidObject)
-        } else if !(1..=MAX_FEATURES).contains(&self.features) || !(1..=MAX_CLASSES).contains(&self.classes) {
+        } else if !counts_are_valid(self.features, self.classes) {
             Err(Error::InvalidArgument)
         } else if self.labels.len().checked_mul(self.features) != Some(self.rows.len())
             || self.labels.len() >= u32::MAX as usize
@@ -123,29 +121,16 @@ impl<'a, T: Element> Model<'a, T> {
     }
 
     #[inline(always)]
-    pub(crate) fn check_k(&self) -> Result<()> {
-        if self.k.wrapping_sub(1) < self.labels.len() { Ok(()) } else { Err(Error::InvalidK) }
-    }
-
-    /// K may be above the number of rows here, as it is in a store that is still filling.
-    #[inline(never)]
-    pub(crate) fn check_contents(&self) -> Result<()> {
-        if self.k == 0 || u32::try_from(self.k).is_err() {
-            Err(Error::InvalidK)
-        } else if !self.scales.iter().all(Scaling::is_valid)
-            || !self.ranges.iter().all(T::allows)
-            || self.labels.iter().any(|&label| usize::from(label) >= self.classes)
-        {
-            Err(Error::InvalidArgument)
-        } else if self.rows.iter().all(|value| value.is_valid()) {
-            Ok(())
-        } else {
-            Err(Error::NotFinite)
-        }
+    pub(crate) fn contents(&self) -> Contents<'a> {
+        const { assert!(cfg!(target_endian = "little"), "KNN models need a little-endian target") };
+        let Self { features, classes, k, labels, .. } = *self;
+        let (scales, ranges, rows) =
+            (cast_slice(self.scales), cast_slice(self.ranges), cast_slice(self.rows));
+        Contents { width: T::WIDTH, features, classes, k, scales, ranges, labels, rows }
     }
 
     /// Checks `sample`, and writes it as a row of this model.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn write_row(&self, sample: &[T], row: &mut [T]) -> Result<()> {
         if sample.len() != self.features {
             return Err(Error::Length);
@@ -160,34 +145,7 @@ impl<'a, T: Element> Model<'a, T> {
             return Err(Error::InvalidArgument);
         }
         self.write_row(sample, row)?;
-        Ok(extend_checksum(self.checksum, row, label))
-    }
-
-    /// The checksum, if the other fields are possible.
-    #[inline(never)]
-    pub(crate) fn checked_checksum(&self) -> Result<u32> {
-        self.check_shape()?;
-        self.check_contents()?;
-        Ok(self.compute_checksum())
-    }
-
-    /// Each row extends the checksum of what came before, so that a push need not start again.
-    #[inline(never)]
-    pub(crate) fn compute_checksum(&self) -> u32 {
-        let start = wire::checksum(|writer| self.put_settings(writer));
-        self.labelled_rows().fold(start, |checksum, (row, label)| extend_checksum(checksum, row, label))
-    }
-
-    #[inline(never)]
-    pub(crate) fn put_settings(&self, writer: &mut Writer<'_>) {
-        let counts = [self.features, self.classes, self.k, self.scales.len(), self.ranges.len()];
-        counts.iter().for_each(|&count| writer.put(count as u32));
-        writer.put_all(self.scales);
-        self.ranges.iter().for_each(|range| writer.put_all(&[range.min, range.max]));
-    }
-
-    fn labelled_rows(&self) -> impl Iterator<Item = (&'a [T], u8)> {
-        self.labels.iter().enumerate().map(|(number, &label)| (self.row(number).unwrap_or_default(), label))
+        Ok(extend_checksum(self.checksum, cast_slice(row), label))
     }
 
     /// The row with this number.
@@ -195,13 +153,4 @@ impl<'a, T: Element> Model<'a, T> {
     pub(crate) fn row(&self, number: usize) -> Option<&'a [T]> {
         self.rows.get(number.wrapping_mul(self.features)..)?.get(..self.features)
     }
-}
-
-#[inline(never)]
-fn extend_checksum<T: Element>(checksum: u32, row: &[T], label: u8) -> u32 {
-    wire::checksum(|writer| {
-        writer.put(checksum);
-        writer.put_all(row);
-        writer.put(label);
-    })
 }

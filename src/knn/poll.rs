@@ -1,7 +1,9 @@
 //! Counting the neighbours' votes.
 
 use super::Element;
-use super::nearest::{Entry, Nearest, sort};
+use super::element::Lost;
+use super::heap::sort;
+use super::nearest::{Entry, Nearest};
 use crate::{Error, Result};
 use core::marker::PhantomData;
 
@@ -70,27 +72,39 @@ impl<'s, T: Element> Poll<'s, T> {
     /// # Errors
     /// [`Error::NumericRange`] if one of their distances overflowed or underflowed.
     pub fn neighbours(self) -> Result<impl ExactSizeIterator<Item = Neighbour<T::Distance>>> {
-        if self.heap.iter().any(|&[_, distance]| T::is_lost(distance)) {
-            return Err(Error::NumericRange);
-        }
-        sort(self.heap);
         let neighbour = |&[row, distance]: &Entry| Neighbour {
             row: row as usize,
             squared_distance: bytemuck::cast(distance),
         };
-        Ok(self.heap.iter().map(neighbour))
+        Ok(self.sorted()?.iter().map(neighbour))
+    }
+
+    #[inline(always)]
+    pub(crate) fn sorted(self) -> Result<&'s [Entry]> {
+        sort(self.heap);
+        if self.heap.iter().any(|&[_, distance]| T::LOST.contains(distance)) {
+            Err(Error::NumericRange)
+        } else {
+            Ok(self.heap)
+        }
     }
 
     /// Counts the votes, once every row within the limit has been offered.
     #[inline(always)]
     pub(super) fn count(mut nearest: Nearest<'_, 's>) -> Result<Self> {
-        let (vote, tie_distance) = elect(&mut nearest).ok_or(Error::InvalidObject)?;
-        let has_spilled = vote.voters as usize > nearest.heap.len();
-        if (has_spilled && T::is_lost(nearest.limit())) || T::is_lost(tie_distance) {
-            return Err(Error::NumericRange);
-        }
+        let vote = decide(&mut nearest, T::LOST)?;
         Ok(Self { vote, counts: nearest.spilled, heap: nearest.heap, element: PhantomData })
     }
+}
+
+#[inline(never)]
+fn decide(nearest: &mut Nearest<'_, '_>, lost: Lost) -> Result<Vote> {
+    let (vote, tie_distance) = elect(nearest).ok_or(Error::InvalidObject)?;
+    let has_spilled = vote.voters as usize > nearest.heap.len();
+    if (has_spilled && lost.contains(nearest.limit())) || lost.contains(tie_distance) {
+        return Err(Error::NumericRange);
+    }
+    Ok(vote)
 }
 
 /// Turns the spills into each class's votes. Gives the vote, and the distance at which the lowest

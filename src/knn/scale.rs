@@ -2,7 +2,6 @@
 
 use super::element::{Arithmetic, Element, Scaling};
 use crate::inputs::Range;
-use crate::wire::{Field, Reader, Writer};
 use crate::{Error, Result};
 
 /// Scales one feature of a KNN model: `(measurement - centre) * gain`.
@@ -31,10 +30,9 @@ impl KnnScale {
 }
 
 impl Scaling<f32> for KnnScale {
-    const IDENTITY: Self = Self::NONE;
-
     fn is_valid(&self) -> bool {
-        self.centre.is_valid() && (f32::MIN_POSITIVE..=f32::MAX).contains(&self.gain)
+        self.centre.is_valid()
+            && (f32::MIN_POSITIVE.to_bits()..=f32::MAX.to_bits()).contains(&self.gain.to_bits())
     }
 
     #[inline(always)]
@@ -72,8 +70,6 @@ impl KnnScaleI16 {
 }
 
 impl Scaling<i16> for KnnScaleI16 {
-    const IDENTITY: Self = Self::NONE;
-
     fn is_valid(&self) -> bool {
         self.gain <= UNIT_GAIN && self.min <= self.max
     }
@@ -87,26 +83,6 @@ impl Scaling<i16> for KnnScaleI16 {
         let product = (i32::from(code) - i32::from(self.centre)).wrapping_mul(i32::from(self.gain));
         let rounded = product.wrapping_add(1 << (GAIN_BITS - 1)) >> GAIN_BITS;
         i16::try_from(rounded).map_err(|_| Error::NumericRange)
-    }
-}
-
-impl Field for KnnScale {
-    fn write(self, writer: &mut Writer<'_>) {
-        writer.put_all(&[self.centre, self.gain]);
-    }
-
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        Ok(Self { centre: reader.take()?, gain: reader.take()? })
-    }
-}
-
-impl Field for KnnScaleI16 {
-    fn write(self, writer: &mut Writer<'_>) {
-        writer.put_all(&[self.centre, self.gain.cast_signed(), self.min, self.max]);
-    }
-
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        Ok(Self { centre: reader.take()?, gain: reader.take()?, min: reader.take()?, max: reader.take()? })
     }
 }
 

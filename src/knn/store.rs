@@ -1,8 +1,10 @@
 //! A model that owns its rows.
 
+use super::contents::Contents;
 use super::{Element, Model};
 use crate::inputs::Range;
 use crate::{Error, Result};
+use bytemuck::{Pod, pod_read_unaligned};
 use heapless::Vec;
 
 /// Room for `ROWS` rows of `FEATURES` values, which are pushed in as raw samples.
@@ -19,14 +21,14 @@ use heapless::Vec;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Store<T: Element, const FEATURES: usize, const ROWS: usize> {
-    pub(crate) classes: usize,
-    pub(crate) k: usize,
-    pub(crate) rows: Vec<[T; FEATURES], ROWS>,
-    pub(crate) labels: Vec<u8, ROWS>,
-    pub(crate) scales: Vec<T::Scale, FEATURES>,
-    pub(crate) ranges: Vec<Range, FEATURES>,
-    /// `None` until the settings have been checked, which a `const` constructor cannot do.
-    pub(crate) checksum: Option<u32>,
+    classes: usize,
+    k: usize,
+    rows: Vec<[T; FEATURES], ROWS>,
+    labels: Vec<u8, ROWS>,
+    scales: Vec<T::Scale, FEATURES>,
+    ranges: Vec<Range, FEATURES>,
+    /// `None` while there are no rows. The first push checks the settings, which `new` cannot do.
+    checksum: Option<u32>,
 }
 
 #[cfg(feature = "defmt")]
@@ -62,7 +64,8 @@ impl<T: Element, const FEATURES: usize, const ROWS: usize> Store<T, FEATURES, RO
         }
         self.scales = Vec::from_slice(scales).map_err(|_| Error::Length)?;
         self.ranges = Vec::from_slice(ranges).map_err(|_| Error::Length)?;
-        self.checksum = Some(self.model().checked_checksum()?);
+        self.checksum = None;
+        self.check_settings()?;
         Ok(self)
     }
 
@@ -73,7 +76,7 @@ impl<T: Element, const FEATURES: usize, const ROWS: usize> Store<T, FEATURES, RO
     /// [`Error::NotFinite`], [`Error::OutOfRange`] or [`Error::NumericRange`]. Nothing changes then.
     pub fn push(&mut self, sample: &[T; FEATURES], label: u8) -> Result<()> {
         if self.checksum.is_none() {
-            self.model().checked_checksum()?;
+            self.check_settings()?;
         }
         let mut row = *sample;
         let checksum = self.model().admit(sample, label, &mut row)?;
@@ -98,6 +101,34 @@ impl<T: Element, const FEATURES: usize, const ROWS: usize> Store<T, FEATURES, RO
             ranges: &self.ranges,
             ..Model::empty(FEATURES, self.classes, self.k)
         };
-        Model { checksum: self.checksum.unwrap_or_else(|| model.compute_checksum()), ..model }
+        Model { checksum: self.checksum.unwrap_or_else(|| model.contents().checksum()), ..model }
     }
+
+    fn check_settings(&self) -> Result<()> {
+        let model = self.model();
+        model.check_shape().and_then(|()| model.contents().check())
+    }
+
+    /// Takes checked contents, if they fit.
+    pub(crate) fn replace(&mut self, contents: &Contents<'_>) -> Result<()> {
+        contents.check_fit(FEATURES, ROWS)?;
+        refill(&mut self.scales, contents.scales);
+        refill(&mut self.ranges, contents.ranges);
+        refill(&mut self.labels, contents.labels);
+        self.rows.clear();
+        for bytes in contents.rows.chunks_exact(contents.row_bytes().max(1)) {
+            let mut row = [T::zeroed(); FEATURES];
+            bytemuck::cast_slice_mut(&mut row).iter_mut().zip(bytes).for_each(|(to, &from)| *to = from);
+            _ = self.rows.push(row);
+        }
+        (self.classes, self.k) = (contents.classes, contents.k);
+        self.checksum = (!self.labels.is_empty()).then(|| contents.checksum());
+        Ok(())
+    }
+}
+
+/// The caller has checked that the values fit.
+fn refill<A: Pod, const N: usize>(values: &mut Vec<A, N>, bytes: &[u8]) {
+    values.clear();
+    bytes.chunks_exact(size_of::<A>()).for_each(|value| _ = values.push(pod_read_unaligned(value)));
 }

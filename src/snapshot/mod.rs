@@ -16,7 +16,7 @@ mod envelope;
 
 mod calibration;
 mod confusion;
-mod knn;
+pub(crate) mod knn;
 pub(crate) mod logistic;
 mod roc;
 mod scaler;

@@ -26,3 +26,6 @@ pub const PROBABILITY_I16: f64 = 1e-3;
 
 /// Absolute: the self-ranging ROC's AUC with 256 bins and 200,000 samples, against the exact AUC.
 pub const STREAMED_AUC: f64 = 1e-3;
+
+/// Relative: KNN's K-th distance in `f32`, against scikit-learn's in `f64`. Rounding the inputs dominates it.
+pub const KNN_DISTANCE: f64 = 1e-4;

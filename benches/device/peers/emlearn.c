@@ -35,3 +35,9 @@ int emlearn_knn_30(const int16_t *rows, const int16_t *labels, const int16_t *qu
     int16_t label = -1;
     return eml_neighbors_predict(&model, query, 30, distances, PEER_ROWS, &label) == EmlOk ? label : -1;
 }
+
+int emlearn_knn_30_raw(const int16_t *rows, const int16_t *labels, const int16_t *gains, const int16_t *query) {
+    int16_t scaled[30];
+    for (int feature = 0; feature < 30; feature++) scaled[feature] = (int16_t)((query[feature] * gains[feature] + 16384) >> 15);
+    return emlearn_knn_30(rows, labels, scaled);
+}

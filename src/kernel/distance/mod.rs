@@ -1,47 +1,147 @@
 //! Squared distances between a query and rows.
 //!
-//! A distance is a `u32` that orders as the distance does: the bits of the `f32` sum, added in
-//! feature order, or the `i16` sum, saturated. Partial sums never fall, so a row can be abandoned
-//! as soon as one passes the limit.
+//! A distance is a `u32` that orders as the distance does. For `i16` it is the exact sum, saturated.
+//! For `f32` it is the bits of the sum: each four squares are added as `(a + b) + (c + d)`, with
+//! zeros after the last feature, and these blocks are added in order. Partial sums never fall, so a
+//! row can be abandoned as soon as one passes the limit.
+
+mod casts;
+mod cost;
+#[cfg(arm_dsp)]
+mod dsp;
+mod keys;
+mod scalar;
+#[cfg(arm_thumb1)]
+mod thumb1;
+#[cfg(any(
+    all(target_arch = "x86_64", target_feature = "sse2"),
+    all(target_arch = "aarch64", target_feature = "neon")
+))]
+mod vector;
+#[cfg(arm_fpu)]
+mod vfp;
+
+#[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod tests;
+
+use cost::Costs;
+pub(crate) use keys::{Keys, keys_within};
 
 /// Takes the rows that a scan finds within its limit.
 pub trait Sink<T> {
-    /// The largest distance that is still of interest.
-    fn limit(&self) -> u32;
-
-    /// Takes the row with this number, whose distance is at most the limit.
-    fn accept(&mut self, number: usize, row: &[T], distance: u32);
+    /// Takes a row whose distance is at most the limit, and returns the new limit.
+    fn accept(&mut self, number: usize, row: &[T], distance: u32) -> u32;
 }
 
 /// A type of row.
 pub trait Metric: Copy {
-    /// The definition, which every tuned version matches.
-    fn distance(row: &[Self], query: &[Self]) -> u32;
+    /// The instructions for one feature of a distance.
+    const FEATURE_COST: usize;
 
-    /// The distance if it is at most `limit`, or else any larger number.
-    fn distance_within(row: &[Self], query: &[Self], _limit: u32) -> u32 {
-        Self::distance(row, query)
+    /// The distance if it is at most `limit`, or else any larger number. The lengths must be equal.
+    fn distance_within(row: &[Self], query: &[Self], limit: u32) -> u32;
+
+    /// Whether the first two features alone put a row past the limit, if that is cheaper to find out.
+    #[inline(always)]
+    fn is_plainly_beyond(_row: [Self; 2], _query: [Self; 2], _limit: u32) -> bool {
+        false
     }
 
-    /// Hands `sink` each row that is within its limit at the time.
-    fn scan(rows: &[Self], query: &[Self], sink: &mut impl Sink<Self>) {
-        for (number, row) in rows.chunks_exact(query.len().max(1)).enumerate() {
-            let distance = Self::distance_within(row, query, sink.limit());
-            if distance <= sink.limit() {
-                sink.accept(number, row, distance);
-            }
+    /// Hands `sink` each row that is within its limit at the time, starting with no limit.
+    fn scan(rows: &[Self], query: &[Self], sink: &mut impl Sink<Self>);
+
+    fn costs(features: usize) -> Costs;
+}
+
+/// The methods that are the same for both types.
+macro_rules! by_target {
+    () => {
+        #[inline(always)]
+        #[allow(unreachable_code)]
+        fn scan(rows: &[Self], query: &[Self], sink: &mut impl Sink<Self>) {
+            #[cfg(any(
+                all(target_arch = "x86_64", target_feature = "sse2"),
+                all(target_arch = "aarch64", target_feature = "neon")
+            ))]
+            return vector::scan(rows, query, sink);
+            scan_from(0, u32::MAX, rows, query, sink)
         }
-    }
+
+        #[inline(always)]
+        #[allow(unreachable_code)]
+        fn costs(features: usize) -> Costs {
+            #[cfg(any(
+                all(target_arch = "x86_64", target_feature = "sse2"),
+                all(target_arch = "aarch64", target_feature = "neon")
+            ))]
+            return vector::costs::<Self>(features);
+            Costs::scalar(features, Self::FEATURE_COST)
+        }
+    };
 }
 
 impl Metric for f32 {
-    fn distance(row: &[f32], query: &[f32]) -> u32 {
-        row.iter().zip(query).fold(0.0, |sum, (a, b)| sum + (a - b) * (a - b)).to_bits()
+    const FEATURE_COST: usize = if cfg!(all(target_os = "none", not(arm_fpu))) { 100 } else { 3 };
+
+    #[inline(always)]
+    fn distance_within(row: &[f32], query: &[f32], limit: u32) -> u32 {
+        #[cfg(not(arm_fpu))]
+        use scalar::float;
+        #[cfg(arm_fpu)]
+        use vfp::float;
+        float(row, query, limit)
     }
+
+    #[inline(always)]
+    fn is_plainly_beyond([a, b]: [f32; 2], [x, y]: [f32; 2], limit: u32) -> bool {
+        cfg!(arm_fpu) && (scalar::square(a, x) + scalar::square(b, y)).to_bits() > limit
+    }
+
+    by_target!();
 }
 
 impl Metric for i16 {
-    fn distance(row: &[i16], query: &[i16]) -> u32 {
-        row.iter().zip(query).fold(0, |sum, (a, &b)| sum.saturating_add(u32::from(a.abs_diff(b)).pow(2)))
+    const FEATURE_COST: usize = if cfg!(arm_dsp) { 2 } else { 7 };
+
+    #[inline(always)]
+    fn distance_within(row: &[i16], query: &[i16], limit: u32) -> u32 {
+        #[cfg(arm_dsp)]
+        use dsp::integer;
+        #[cfg(not(any(arm_dsp, arm_thumb1)))]
+        use scalar::integer;
+        #[cfg(arm_thumb1)]
+        use thumb1::integer;
+        integer(row, query, limit)
+    }
+
+    by_target!();
+}
+
+/// Scans one row at a time. The first of `rows` has the number `number`.
+#[inline(always)]
+fn scan_from<T: Metric>(mut number: usize, mut limit: u32, rows: &[T], query: &[T], sink: &mut impl Sink<T>) {
+    let features = query.len();
+    let Some(last_start) = rows.len().checked_sub(features).filter(|_| features != 0) else { return };
+    let short_query = query.first_chunk().filter(|_| features < 8).copied();
+    // SAFETY: `start` is read only while it is at most `last`, where a whole row starts, and moves one
+    // row at a time, so never past the end. A short query has two features or more.
+    unsafe {
+        let (mut start, last) = (rows.as_ptr(), rows.as_ptr().add(last_start));
+        while start <= last {
+            if let Some(query) = short_query {
+                while T::is_plainly_beyond(start.cast::<[T; 2]>().read(), query, limit) {
+                    (number, start) = (number + 1, start.add(features));
+                    if start > last {
+                        return;
+                    }
+                }
+            }
+            let row = core::slice::from_raw_parts(start, features);
+            let distance = T::distance_within(row, query, limit);
+            if distance <= limit {
+                limit = sink.accept(number, row, distance);
+            }
+            (number, start) = (number + 1, start.add(features));
+        }
     }
 }

@@ -1,0 +1,203 @@
+//! The arguments that all queries share, so that there is one copy of their checks.
+
+use super::raw::{Handle, Listed, lend, lend_mut, region};
+use crate::ffi::boundary::*;
+use crate::ffi::status::{OK, dxk_status};
+use crate::knn::contents::{SETTING_BYTES, Width};
+use crate::knn::{Element, LAYOUT_VERSION, Model, Vote};
+use crate::{Batch, Error, Result};
+use core::ptr;
+
+outputs!(Vote = Vote::INVALID);
+
+/// cbindgen:ignore
+pub struct Request {
+    model: Handle,
+    index: (*const u32, usize),
+    samples: (*const u8, usize),
+    scratch: (*mut u32, usize),
+    votes: (*mut Vote, usize),
+    /// Shares for a float model, and counts for an integer one.
+    tallies: (*mut u32, usize),
+}
+
+/// The index of a query that has none.
+/// cbindgen:ignore
+pub const NO_INDEX: (*const u32, usize) = (ptr::dangling(), 0);
+
+impl Request {
+    #[inline(always)]
+    pub fn new<T, S>(
+        model: Handle,
+        index: (*const u32, usize),
+        samples: (*const T, usize),
+        scratch: (*mut u32, usize),
+        votes: (*mut Vote, usize),
+        tallies: (*mut S, usize),
+    ) -> Self {
+        let (samples, tallies) = ((samples.0.cast(), samples.1), (tallies.0.cast(), tallies.1));
+        Self { model, index, samples, scratch, votes, tallies }
+    }
+
+    /// # Safety
+    /// The pointer contract, and `T` is the model's type.
+    #[inline(always)]
+    pub unsafe fn single<T: Element, const INDEXED: bool>(&self) -> dxk_status {
+        // SAFETY: the pointer contract; the arguments are lent only after their regions passed a check.
+        unsafe {
+            if !self.is_plainly_sound()
+                && let status @ 1.. = self.settle(ptr::null_mut(), Ok(()))
+            {
+                return status;
+            }
+            match self.answer::<T, INDEXED>() {
+                Ok(()) => OK,
+                failure => self.settle(ptr::null_mut(), failure),
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for `single`.
+    #[inline(always)]
+    pub unsafe fn batch<T: Element, const INDEXED: bool>(&self, report: *mut Batch) -> dxk_status {
+        // SAFETY: as above.
+        unsafe {
+            if let status @ 1.. = self.settle(report, Ok(())) {
+                return status;
+            }
+            let result = self.model.view::<T>().and_then(|model| {
+                let (samples, scratch) =
+                    (lend((self.samples.0.cast(), self.samples.1)), lend_mut(self.scratch));
+                let (votes, counts) = (lend_mut(self.votes), lend_mut(self.tallies));
+                let batch = if INDEXED {
+                    model.query_batch_with(
+                        &model.index_parts(lend(self.index))?,
+                        samples,
+                        scratch,
+                        votes,
+                        counts,
+                    )
+                } else {
+                    model.query_batch(samples, scratch, votes, counts)
+                }?;
+                if T::WIDTH == Width::Float {
+                    to_shares(votes, model.classes, counts);
+                }
+                if !report.is_null() {
+                    report.write(batch);
+                }
+                batch.complete()
+            });
+            self.settle(report, result)
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn answer<T: Element, const INDEXED: bool>(&self) -> Result<()> {
+        // SAFETY: the caller checked the regions, the model's arrays among them.
+        unsafe {
+            let model: Model<'_, T> = self.model.view()?;
+            let (sample, scratch) = (lend((self.samples.0.cast(), self.samples.1)), lend_mut(self.scratch));
+            let poll = if INDEXED {
+                model.query_with(&model.index_parts(lend(self.index))?, sample, scratch)
+            } else {
+                model.query(sample, scratch)
+            }?;
+            if self.tallies.1 < poll.counts().len() {
+                return Err(Error::BufferTooShort);
+            }
+            for (class, &count) in poll.counts().iter().enumerate() {
+                let is_float = T::WIDTH == Width::Float;
+                self.tallies.0.add(class).write(if is_float {
+                    poll.vote().share(count).to_bits()
+                } else {
+                    count
+                });
+            }
+            self.votes.0.write(poll.vote());
+            Ok(())
+        }
+    }
+
+    /// The status of a fault in the arguments, or else of `result`. A failure invalidates the outputs.
+    #[inline(never)]
+    unsafe fn settle(&self, report: *mut Batch, result: Result<()>) -> dxk_status {
+        // SAFETY: the pointer contract; nothing is lent.
+        unsafe {
+            let tallies = match self.model.width {
+                Width::Float => output_slice(self.tallies.0.cast::<f32>(), self.tallies.1).regions(),
+                Width::Integer => output_slice(self.tallies.0, self.tallies.1).regions(),
+            };
+            let arguments = (
+                self.model.regions(Access::Read),
+                Listed(region(self.model.width, self.samples.0, self.samples.1)),
+                Listed(Region::new(self.index.0, self.index.1, Access::Read)),
+                Listed(Region::new(self.scratch.0, self.scratch.1, Access::Write)),
+                Listed(output_slice(self.votes.0, self.votes.1).regions()),
+                Listed(tallies),
+                Listed(optional(output(report)).regions()),
+            );
+            call(arguments, |_| result)
+        }
+    }
+
+    /// A short cut past `settle`, for one sample. It may turn down sound arguments, but never passes others.
+    #[inline(never)]
+    unsafe fn is_plainly_sound(&self) -> bool {
+        // With counts below these, no length in bytes can wrap.
+        const SMALL: usize = 1 << 26;
+        const FEW: usize = 1 << 13;
+        let (header, width) = (self.model.raw, self.model.width as usize);
+        if header.is_null() || !header.is_aligned() {
+            return false;
+        }
+        // SAFETY: the pointer contract.
+        let model = unsafe { &*header };
+        let (rows, features) = (model.row_count as usize, model.features as usize);
+        let values = u64::from(model.row_count) * u64::from(model.features);
+        let [scratch, vote, tallies] = [self.scratch.0.addr(), self.votes.0.addr(), self.tallies.0.addr()];
+        if model.version != LAYOUT_VERSION
+            || values >= SMALL as u64
+            || features >= FEW
+            || rows | self.index.1 | self.samples.1 | self.scratch.1 | self.tallies.1 >= SMALL
+            || (scratch | vote | tallies | self.index.0.addr() | model.ranges.addr()) & 3 != 0
+            || (model.rows.addr() | self.samples.0.addr() | model.scales.addr()) & (width - 1) != 0
+            || scratch == 0
+            || vote == 0
+            || tallies == 0
+            || model.rows.is_null()
+            || model.labels.is_null()
+            || self.samples.0.is_null()
+            || self.index.0.is_null()
+        {
+            return false;
+        }
+        let span = |start: usize, bytes: usize| [start, start.wrapping_add(bytes)];
+        let apart = |a: [usize; 2], b: [usize; 2]| a[1] <= b[0] || b[1] <= a[0];
+        let (scratch, tallies) = (span(scratch, 4 * self.scratch.1), span(tallies, 4 * self.tallies.1));
+        let vote = span(vote, size_of::<Vote>());
+        let read = [
+            [header.addr(), size_of_val(model)],
+            [model.rows.addr(), values as usize * width],
+            [model.labels.addr(), rows],
+            [model.scales.addr(), features * SETTING_BYTES],
+            [model.ranges.addr(), features * SETTING_BYTES],
+            [self.samples.0.addr(), self.samples.1 * width],
+            [self.index.0.addr(), 4 * self.index.1],
+        ];
+        let is_spared = |&[start, bytes]: &[usize; 2]| {
+            let input = span(start, bytes);
+            start == 0 || (apart(input, scratch) && apart(input, vote) && apart(input, tallies))
+        };
+        apart(scratch, vote) && apart(scratch, tallies) && apart(vote, tallies) && read.iter().all(is_spared)
+    }
+}
+
+#[inline(never)]
+fn to_shares(votes: &[Vote], classes: usize, counts: &mut [u32]) {
+    let mut counts = counts.iter_mut();
+    for vote in votes {
+        counts.by_ref().take(classes).for_each(|count| *count = vote.share(*count).to_bits());
+    }
+}

@@ -1,0 +1,142 @@
+//! The scan on a host: four rows at a time, in vectors of any width.
+
+#[cfg(target_arch = "aarch64")]
+mod neon;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+#[cfg(target_arch = "aarch64")]
+pub(super) use neon::*;
+#[cfg(target_arch = "x86_64")]
+pub(super) use x86::*;
+
+use super::{Costs, Metric, Sink, scan_from};
+
+/// The widest vector.
+const MOST_BYTES: usize = 64;
+
+/// A register of 32-bit lanes.
+///
+/// # Safety
+/// For every method, the processor has the type's instructions.
+pub(super) trait Vector: Copy {
+    /// Reads `size_of::<Self>()` bytes, which need no alignment.
+    unsafe fn load(bytes: *const u8) -> Self;
+    unsafe fn and(self, mask: Self) -> Self;
+    /// The squares of the `f32` differences.
+    unsafe fn float_squares(self, other: Self) -> Self;
+    /// The squares of the saturated `i16` differences, added in pairs.
+    unsafe fn integer_squares(self, other: Self) -> Self;
+    /// Adds lanes as `f32`, or as wrapping `u32`.
+    unsafe fn add<T: Lane>(self, other: Self) -> Self;
+    /// In each 128 bits, the sums of neighbouring lanes: two from `self`, then two from `other`.
+    unsafe fn add_neighbours<T: Lane>(self, other: Self) -> Self;
+    /// Adds each 128 bits to `totals`, in order.
+    unsafe fn add_blocks<T: Lane>(self, totals: Quad) -> Quad;
+}
+
+pub(super) trait Lane: Metric + Default {
+    /// Vectors give `f32` distances exactly. For `i16` they saturate and wrap, and so give a lower bound.
+    const IS_FLOAT: bool;
+}
+
+impl Lane for f32 {
+    const IS_FLOAT: bool = true;
+}
+
+impl Lane for i16 {
+    const IS_FLOAT: bool = false;
+}
+
+pub(super) fn costs<T>(features: usize) -> Costs {
+    let skipped = 6 + features * size_of::<T>() / 8;
+    Costs { skipped, visit: 16, measure: 100 + 4 * features, start: 400 + 16 * features }
+}
+
+/// # Safety
+/// The processor has `V`'s instructions.
+#[inline(always)]
+unsafe fn scan_with<V: Vector, T: Lane>(rows: &[T], query: &[T], sink: &mut impl Sink<T>) {
+    let (features, width) = (query.len(), size_of::<V>());
+    let row_bytes = size_of_val(query);
+    let whole_bytes = row_bytes.saturating_sub(1) / width * width;
+    // A row's last vector runs on into the next row, so both sides are masked to zero there.
+    let (mut query_end, mut mask) = ([T::default(); MOST_BYTES / 2], [0_u8; MOST_BYTES]);
+    query_end
+        .iter_mut()
+        .zip(query.iter().skip(whole_bytes / size_of::<T>()))
+        .for_each(|(to, &from)| *to = from);
+    mask.iter_mut().take(row_bytes - whole_bytes).for_each(|byte| *byte = u8::MAX);
+    let reach = 3 * row_bytes + whole_bytes + width;
+
+    let (mut number, mut limit, mut rows) = (0, u32::MAX, rows);
+    // SAFETY: the caller vouches for the instructions. No load from `rows` passes `reach` bytes, which
+    // the loop's condition grants, and none from `query` passes `whole_bytes`.
+    unsafe {
+        let (query_end, mask) = (V::load(query_end.as_ptr().cast()), V::load(mask.as_ptr()));
+        while size_of_val(rows) >= reach && features != 0 {
+            let start = rows.as_ptr().cast::<u8>();
+            let (mut totals, mut at) = (Quad::ZERO, 0);
+            'group: {
+                while at < whole_bytes {
+                    let part = V::load(query.as_ptr().cast::<u8>().add(at));
+                    totals = add_four::<V, T>(totals, start.add(at), row_bytes, part, None);
+                    at += width;
+                    if at % 256 == 0 && !totals.any_within(limit) {
+                        break 'group;
+                    }
+                }
+                totals = add_four::<V, T>(totals, start.add(at), row_bytes, query_end, Some(mask));
+                if totals.any_within(limit) {
+                    for (offset, total) in totals.lanes().into_iter().enumerate() {
+                        let row = rows.get_unchecked(offset * features..(offset + 1) * features);
+                        limit = hand_over(number + offset, row, query, total, limit, sink);
+                    }
+                }
+            }
+            (number, rows) = (number + 4, rows.get_unchecked(4 * features..));
+        }
+    }
+    scan_from(number, limit, rows, query, sink);
+}
+
+/// Adds one vector of features from each of four rows.
+///
+/// # Safety
+/// The processor has `V`'s instructions, and a vector is readable at `start` and three strides on.
+#[inline(always)]
+unsafe fn add_four<V: Vector, T: Lane>(
+    totals: Quad,
+    start: *const u8,
+    stride: usize,
+    query: V,
+    mask: Option<V>,
+) -> Quad {
+    // SAFETY: the caller's duties.
+    unsafe {
+        let mut squares = [query; 4];
+        for (offset, squares) in squares.iter_mut().enumerate() {
+            let mut row = V::load(start.add(offset * stride));
+            if let Some(mask) = mask {
+                row = row.and(mask);
+            }
+            *squares = if T::IS_FLOAT { query.float_squares(row) } else { query.integer_squares(row) };
+        }
+        let [a, b, c, d] = squares;
+        a.add_neighbours::<T>(b).add_neighbours::<T>(c.add_neighbours::<T>(d)).add_blocks::<T>(totals)
+    }
+}
+
+/// Gives `sink` the row if it is within `limit`, and returns the new limit.
+#[inline(always)]
+fn hand_over<T: Lane>(
+    number: usize,
+    row: &[T],
+    query: &[T],
+    total: u32,
+    limit: u32,
+    sink: &mut impl Sink<T>,
+) -> u32 {
+    let distance = if T::IS_FLOAT || total > limit { total } else { T::distance_within(row, query, limit) };
+    if distance <= limit { sink.accept(number, row, distance) } else { limit }
+}

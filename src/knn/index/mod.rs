@@ -1,0 +1,184 @@
+//! An exact index, which lets a query skip rows that cannot be among its neighbours.
+//!
+//! Each row gets six keys: its rounded positions along the rows' first principal axes. The distance
+//! between keys gives a lower bound on the distance between rows (see `geometry`). Rows are sorted by
+//! their first key, so a query sweeps outwards from its own, until that key alone rules the rest out.
+//!
+//! The words are a [`Header`], then a [`Feature`] for each feature, then an [`Entry`] for each row.
+
+mod axes;
+mod build;
+pub(super) mod geometry;
+mod sweep;
+
+use super::query::{Finder, Search};
+use super::{Element, Model, Poll, Vote};
+use crate::{Batch, Error, Result, wire};
+
+/// The layout version, which comes first in every index.
+const LAYOUT: u32 = u32::from_le_bytes(*b"DXI1");
+const AXES: usize = 6;
+const HEADER_WORDS: usize = 9;
+
+/// The centre, then a weight for each axis, two to a word.
+type Feature = [u32; 4];
+
+/// A row's number, then its keys, two to a word. The first key is the high half of the first word.
+type Entry = [u32; 4];
+
+/// The layout; the CRC-32 of all later words; the model's checksum; the four words of a
+/// [`geometry::Geometry`]; and the mean numbers of rows that trial queries visited and measured.
+type Header = [u32; HEADER_WORDS];
+
+/// The words in the index of a model of this shape.
+pub const fn index_len(rows: usize, features: usize) -> usize {
+    rows.saturating_add(features).saturating_mul(4).saturating_add(HEADER_WORDS)
+}
+
+/// A model with its index. Every result equals the model's own, to the bit.
+///
+/// ```
+/// use dxkit::knn::{Index, Model, index_len, scratch_len};
+///
+/// let rows: [f32; 200] = core::array::from_fn(|row| row as f32);
+/// let labels = rows.map(|value| u8::from(value >= 100.0));
+/// let model = Model::new(&rows, &labels, 1, 3)?;
+/// let (mut words, mut scratch) = ([0; index_len(200, 1)], [0; scratch_len(1, 2, 3)]);
+/// let index = Index::build(model, &mut words, &mut scratch)?;
+/// assert_eq!(index.query(&[99.8], &mut scratch)?.counts(), [1, 2]);
+/// # Ok::<(), dxkit::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Index<'a, T: Element> {
+    model: Model<'a, T>,
+    words: &'a [u32],
+}
+
+#[cfg(feature = "defmt")]
+impl<T: Element> defmt::Format for Index<'_, T> {
+    fn format(&self, formatter: defmt::Formatter<'_>) {
+        defmt::write!(formatter, "Index({})", self.model);
+    }
+}
+
+impl<'a, T: Element> Index<'a, T> {
+    /// A model with the stored [`Index::words`] of its index, both verified.
+    ///
+    /// # Errors
+    /// Those of [`Index::verify`].
+    pub fn new(model: Model<'a, T>, words: &'a [u32]) -> Result<Self> {
+        let index = Self::stored(model, words);
+        index.verify().map(|()| index)
+    }
+
+    /// As [`Index::new`], for a constant. Call [`Index::verify`] at start-up.
+    pub const fn stored(model: Model<'a, T>, words: &'a [u32]) -> Self {
+        Self { model, words }
+    }
+
+    /// Checks the model and the index against their checksums, and that they belong together.
+    ///
+    /// # Errors
+    /// [`Error::InvalidObject`], [`Error::Checksum`], or [`Error::Incompatible`] for another model's index.
+    pub fn verify(&self) -> Result<()> {
+        self.model.verify()?;
+        verify_words(self.words, self.model.checksum, self.model.labels.len(), self.model.features)
+    }
+
+    /// The model.
+    pub const fn model(&self) -> &Model<'a, T> {
+        &self.model
+    }
+
+    /// The whole index, to keep in flash. It is the same on every target.
+    pub fn words(&self) -> &'a [u32] {
+        self.words.get(..index_len(self.model.labels.len(), self.model.features)).unwrap_or(self.words)
+    }
+
+    /// As [`Model::query`].
+    ///
+    /// # Errors
+    /// Those of [`Model::query`], and [`Error::Incompatible`] for another model's index.
+    #[inline(always)]
+    pub fn query<'s>(&self, sample: &[T], scratch: &'s mut [u32]) -> Result<Poll<'s, T>> {
+        self.model.query_with(&self.model.index_parts(self.words)?, sample, scratch)
+    }
+
+    /// As [`Model::query_batch`].
+    ///
+    /// # Errors
+    /// Those of [`Model::query_batch`], and [`Error::Incompatible`] for another model's index.
+    pub fn query_batch(
+        &self,
+        samples: &[T],
+        scratch: &mut [u32],
+        votes: &mut [Vote],
+        counts: &mut [u32],
+    ) -> Result<Batch> {
+        self.model.query_batch_with(&self.model.index_parts(self.words)?, samples, scratch, votes, counts)
+    }
+
+    /// As [`Model::leave_one_out`].
+    ///
+    /// # Errors
+    /// Those of [`Model::leave_one_out`], and [`Error::Incompatible`] for another model's index.
+    pub fn leave_one_out(
+        &self,
+        first_row: usize,
+        scratch: &mut [u32],
+        votes: &mut [Vote],
+        counts: &mut [u32],
+    ) -> Result<Batch> {
+        self.model.leave_one_out_with(&self.model.index_parts(self.words)?, first_row, scratch, votes, counts)
+    }
+}
+
+impl<T: Element> Model<'_, T> {
+    #[inline(always)]
+    pub(crate) fn index_parts<'w>(&self, words: &'w [u32]) -> Result<Parts<'w>> {
+        Parts::new(words, self.checksum, self.labels.len(), self.features)
+    }
+}
+
+/// Checks that `words` are whole, and are the index of the model with this checksum and shape.
+#[inline(never)]
+pub(crate) fn verify_words(words: &[u32], model_checksum: u32, rows: usize, features: usize) -> Result<()> {
+    let Parts { header: &[_, stored, ..], .. } = Parts::new(words, model_checksum, rows, features)?;
+    let words = words.get(..index_len(rows, features)).unwrap_or_default();
+    if checksum(words) == stored { Ok(()) } else { Err(Error::Checksum) }
+}
+
+#[inline(never)]
+fn checksum(words: &[u32]) -> u32 {
+    wire::checksum(|writer| writer.put_bytes(bytemuck::cast_slice(words.get(2..).unwrap_or_default())))
+}
+
+pub(crate) struct Parts<'a> {
+    header: &'a Header,
+    features: &'a [Feature],
+    entries: &'a [Entry],
+}
+
+impl<'a> Parts<'a> {
+    #[inline(never)]
+    fn new(words: &'a [u32], model_checksum: u32, rows: usize, features: usize) -> Result<Self> {
+        let (header, rest): (&Header, _) = words.split_first_chunk().ok_or(Error::InvalidObject)?;
+        let &[LAYOUT, _, built_for, ..] = header else { return Err(Error::InvalidObject) };
+        if built_for != model_checksum {
+            return Err(Error::Incompatible);
+        }
+        let (features, rest) = rest.as_chunks().0.split_at_checked(features).ok_or(Error::Length)?;
+        Ok(Self { header, features, entries: rest.get(..rows).ok_or(Error::Length)? })
+    }
+}
+
+impl<T: Element> Finder<T> for Parts<'_> {
+    #[inline(always)]
+    fn find(&self, model: &Model<'_, T>, search: &mut Search<'_, '_, T>) {
+        if self.beats_scan::<T>() {
+            self.sweep(model.rows, search);
+        } else {
+            model.scan(search);
+        }
+    }
+}
