@@ -1,0 +1,129 @@
+"""Times the host tool beside pandas with scikit-learn, each as a whole process on one thread.
+
+Usage: tool.py PATH_OF_DXKIT. Prints JSON rows of CPU time and peak memory.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+FEATURES = 30
+RUNS = 3
+
+WRITE_DATA = f"""
+import sys, numpy, pandas
+path, rows, digits = sys.argv[1], int(sys.argv[2]), sys.argv[3]
+random = numpy.random.default_rng(rows)
+x = random.normal(size=(rows, {FEATURES})) + 0.7 * random.normal(size=(rows, 1))
+logit = x @ random.normal(scale=0.3, size={FEATURES}) - 1
+frame = pandas.DataFrame(x * 10 + 50).add_prefix("x")
+frame["y"] = numpy.where(random.random(rows) < 1 / (1 + numpy.exp(-logit)), "ill", "well")
+frame.to_csv(path, index=False, float_format=None if digits == "all" else f"%.{{digits}}g")
+"""
+
+# The peers time themselves after their imports, and do less than the tool: no standard errors,
+# intervals, calibration or best cut-offs.
+PEER = """
+import json, sys, time, pandas
+from sklearn import linear_model, metrics, neighbors, preprocessing
+start = time.process_time()
+{work}
+print(json.dumps([time.process_time() - start, auc]))
+"""
+PEER_FIT = """
+frame = pandas.read_csv(sys.argv[1], dtype={"y": "category"}).dropna()
+y = (frame.pop("y") == "ill").to_numpy()
+x = frame.to_numpy()
+del frame
+logits = linear_model.LogisticRegression(C=float("inf"), solver="newton-cholesky", tol=1e-8).fit(x, y).decision_function(x)
+table = metrics.confusion_matrix(y, logits >= 0)
+auc, precision = metrics.roc_auc_score(y, logits), metrics.average_precision_score(y, logits)
+"""
+PEER_EVALUATE = """
+frame = pandas.read_csv(sys.argv[1], usecols=["y", "x0"], dtype={"y": "category"}).dropna()
+y, x = (frame["y"] == "ill").to_numpy(), frame["x0"].to_numpy()
+auc, precision = metrics.roc_auc_score(y, x), metrics.average_precision_score(y, x)
+"""
+PEER_KNN = """
+frame = pandas.read_csv(sys.argv[1], dtype={"y": "category"}).dropna()
+y = (frame.pop("y") == "ill").to_numpy()
+x = preprocessing.scale(frame.to_numpy())
+shares = neighbors.KNeighborsClassifier(5).fit(x, y).predict_proba(None)[:, 1]
+auc, precision = metrics.roc_auc_score(y, shares), metrics.average_precision_score(y, shares)
+"""
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    formula: str
+    section: str
+    peer: str
+    # How far the two AUCs may differ. The tool's KNN works in 32-bit floats, and lets ties vote.
+    agreement: float
+
+
+FIT = Command("fit", "y ~ .", "evaluation", PEER_FIT, 1e-7)
+EVALUATE = Command("evaluate", "y ~ x0", "score", PEER_EVALUATE, 1e-9)
+KNN = Command("knn", "y ~ .", "evaluation", PEER_KNN, 1e-4)
+# Rows, the significant digits that the file has, and what to run on it.
+FILES = [
+    (20_000, "6", [KNN]),
+    (100_000, "6", [FIT, EVALUATE]),
+    (1_000_000, "6", [FIT, EVALUATE]),
+    (1_000_000, "all", [FIT, EVALUATE]),
+]
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def run(arguments: list[str]) -> Run:
+    """A child's peak memory starts from this process's, so this one imports nothing large."""
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout is not None
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"{arguments[0]} failed")
+    return Run(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
+
+
+def compare(tool: str, command: Command, path: Path) -> dict[str, tuple[float, float]]:
+    ours, peers = [], []
+    for _ in range(RUNS):
+        ours.append(run([tool, command.name, str(path), command.formula, "--positive", "ill", "--json"]))
+        peers.append(run([sys.executable, "-c", PEER.format(work=command.peer), str(path)]))
+    our_auc, peer_auc = json.loads(ours[0].output)[command.section]["auc"]["value"], json.loads(peers[0].output)[1]
+    if abs(our_auc - peer_auc) > command.agreement:
+        sys.exit(f"{command.name}: the AUC is {our_auc}, but the peer's is {peer_auc}")
+    return {
+        "s": (min(one.seconds for one in ours), min(json.loads(one.output)[0] for one in peers)),
+        "MiB": (min(one.megabytes for one in ours), min(one.megabytes for one in peers)),
+    }
+
+
+def main() -> None:
+    results = []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "data.csv"
+        for rows, digits, commands in FILES:
+            run([sys.executable, "-c", WRITE_DATA, str(path), str(rows), digits])
+            for command in commands:
+                case = f"tool-{command.name}-{rows}x{FEATURES}" + ("-full-precision" if digits == "all" else "")
+                for unit, (ours, peer) in compare(sys.argv[1], command, path).items():
+                    figures = {"unit": unit, "ours": ours, "peer": peer, "peer_name": "pandas with scikit-learn"}
+                    results.append({"case": case + ("-memory" if unit == "MiB" else ""), "target": "host", **figures})
+    print(json.dumps(results))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,289 @@
+//! `dxkit evaluate`
+
+use super::{Command, Job};
+use crate::formula::Formula;
+use crate::input::{Sheet, Table, Wanted};
+use crate::options::{self, Intervals, Reading, RocOptions, Usage};
+use crate::plot::Samples;
+use crate::report::{Report, Section, Value};
+use crate::sections::{self, calibration, confusion, roc};
+use crate::study::Classes;
+use crate::words::{listed, quoted};
+use anyhow::{Result, bail, ensure};
+use dxkit::calibration::RiskScale;
+use dxkit::confusion::Confusion;
+use dxkit::roc::{Curve, MAX_CAPACITY, MIN_CAPACITY, RocAccumulator, RocBin, compare_paired};
+use dxkit::{Cutoff, Direction, Error, Rule, Truth};
+use std::path::{Path, PathBuf};
+
+/// How far rounding the scores to `f32` may move the AUC of a snapshot.
+const ROUNDING_TOLERANCE: f64 = 1e-3;
+
+/// Measure how well one or two scores tell the classes apart
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Evaluate {
+    /// A CSV file, or - for standard input
+    data: PathBuf,
+    /// 'truth ~ score', or 'truth ~ score + score2' to compare two
+    formula: Formula,
+    /// Also give the 2x2 table with scores from X on as positive
+    #[arg(long, value_name = "X", value_parser = options::finite, allow_hyphen_values = true)]
+    cutoff: Option<f64>,
+    /// Low scores mean the condition, as in a competitive assay
+    #[arg(long)]
+    lower_is_positive: bool,
+    /// The scores are predicted probabilities: also check their calibration
+    #[arg(long, conflicts_with = "lower_is_positive")]
+    calibration: bool,
+    /// Write the self-ranging ROC's snapshot, as a device would
+    #[arg(long, value_name = "SNAPSHOT")]
+    save: Option<PathBuf>,
+    /// The snapshot's tag; only equal tags merge
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "save")]
+    tag: u32,
+    /// The snapshot's capacity
+    #[arg(long, value_name = "N", default_value_t = 256, requires = "save")]
+    #[arg(value_parser = clap::value_parser!(u32).range(MIN_CAPACITY as i64..=MAX_CAPACITY as i64))]
+    bins: u32,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    intervals: Intervals,
+    #[command(flatten)]
+    roc: RocOptions,
+}
+
+struct Data {
+    sheet: Sheet,
+    table: Table,
+    classes: Classes,
+    row_classes: Vec<u8>,
+    truths: Vec<Truth>,
+    scores: Vec<Score>,
+}
+
+struct Score {
+    name: String,
+    column: usize,
+    values: Vec<f64>,
+}
+
+impl Command for Evaluate {
+    fn inputs(&self) -> Vec<&Path> {
+        vec![&self.data]
+    }
+
+    fn outputs(&self) -> Vec<&Path> {
+        self.save.as_deref().into_iter().collect()
+    }
+
+    fn run(&self, job: &mut Job) -> Result<Report> {
+        let data = self.read()?;
+        let mut sections = vec![data.section()];
+        let mut traces = Vec::new();
+        for (score, key) in data.scores.iter().zip(["score", "second_score"]) {
+            sections.extend(self.score_sections(&data, score, key, job.draws.then_some(&mut traces))?);
+        }
+        let mut overview = match &data.scores[..] {
+            [first, second] => self.comparison(first, second, &data.truths)?,
+            _ => Section::new(("", "ROC curve")),
+        };
+        overview.plots(job.draws.then(|| roc::curves_plot(&traces)));
+        sections.insert(1, overview);
+        if let Some(path) = &self.save {
+            sections.push(self.save(&data, path, job)?);
+        }
+        Ok(sections::report(
+            "evaluate",
+            format!("Evaluation: {}", self.formula.text),
+            sections,
+            &self.intervals,
+        ))
+    }
+}
+
+impl Evaluate {
+    fn direction(&self) -> Direction {
+        if self.lower_is_positive { Direction::LowerIsPositive } else { Direction::HigherIsPositive }
+    }
+
+    fn read(&self) -> Result<Data> {
+        let sheet = self.reading.open(&self.data, &self.formula.names())?;
+        let outcome = sheet.column(&self.formula.outcome)?;
+        let terms = self.formula.expand(&sheet, None)?;
+        let count = terms.variables.len();
+        let is_plain = terms.terms.iter().all(|term| term.len() == 1)
+            && terms.variables.iter().all(|score| !score.is_factor);
+        ensure!(
+            is_plain && (1..=2).contains(&count),
+            Usage("evaluate takes 'truth ~ score' or 'truth ~ score + score2'".into())
+        );
+        ensure!(count == 1 || self.save.is_none(), Usage("--save takes one score".into()));
+        let columns = terms
+            .variables
+            .iter()
+            .map(|score| (score.column, Wanted::Numbers))
+            .chain([(outcome, Wanted::Labels)]);
+        let mut table = Table::read(&sheet, &columns.collect::<Vec<_>>())?;
+        let classes = Classes::of(&sheet, outcome, table.labels_of(count), &self.reading)?;
+        if !classes.is_binary() {
+            let (name, labels) = (quoted(&self.formula.outcome), listed(&classes.names));
+            bail!(
+                "{}: a score tells two classes apart, but {name} has {labels}; give --positive and --negative",
+                sheet.name()
+            );
+        }
+        let row_classes = classes.of_rows(&sheet, outcome, &table, count)?;
+        let truths = row_classes.iter().map(|&class| Truth::from(class == 1)).collect();
+        let scores = terms.variables.into_iter().enumerate().map(|(position, score)| Score {
+            name: score.name,
+            column: score.column,
+            values: table.column(position).collect(),
+        });
+        let scores = scores.collect();
+        table.values = Vec::new();
+        Ok(Data { sheet, table, classes, row_classes, truths, scores })
+    }
+
+    fn score_sections(
+        &self,
+        data: &Data,
+        score: &Score,
+        key: &str,
+        traces: Option<&mut Vec<roc::Trace>>,
+    ) -> Result<Vec<Section>> {
+        let mut scratch = vec![0; score.values.len()];
+        let (curve, batch) = Curve::exact(&score.values, &data.truths, self.direction(), &mut scratch)?;
+        batch.complete()?;
+        let analysis = roc::Analysis {
+            curve: &curve,
+            intervals: &self.intervals,
+            options: &self.roc,
+            threshold: &|score| score,
+        };
+        let mut ranking = analysis.section((key, format!("ROC of {}", score.name)))?;
+        ranking.data("name", score.name.as_str());
+        if let Some(traces) = traces {
+            let samples = Samples { class_names: &data.classes.names, classes: &data.row_classes };
+            let trace = analysis.trace(&score.name);
+            ranking.plots([samples.histogram(&score.name, &score.values, self.cutoff)]);
+            ranking.plots(trace.iter().map(roc::Trace::threshold_plot));
+            traces.extend(trace);
+        }
+        let mut sections = vec![ranking];
+        if let Some(cutoff) = self.cutoff {
+            let (rule, sign) =
+                if self.lower_is_positive { (Rule::AtMost, "<=") } else { (Rule::AtLeast, ">=") };
+            let mut table = Confusion::new(0);
+            table.record_score_batch(&Cutoff::new(rule, cutoff)?, &score.values, &data.truths)?.complete()?;
+            let mut calls = confusion::brief(
+                (key, format!("Calls with {} {sign} {cutoff} as positive", score.name)),
+                &table,
+                &self.intervals,
+            )?;
+            calls.data("cutoff", Value::Exact(cutoff));
+            sections.push(calls);
+        }
+        if self.calibration {
+            if let Some(row) = score.values.iter().position(|value| !(0.0..=1.0).contains(value)) {
+                return Err(data.error(score, row, "is not a probability, as --calibration needs"));
+            }
+            let name = (&*format!("{key}.calibration"), format!("Calibration of {}", score.name));
+            sections.push(calibration::of_risks(
+                name,
+                RiskScale::Probability,
+                &score.values,
+                &data.truths,
+                &self.intervals,
+            )?);
+        }
+        Ok(sections)
+    }
+
+    fn comparison(&self, first: &Score, second: &Score, truths: &[Truth]) -> Result<Section> {
+        let mut section = Section::new((
+            "comparison",
+            format!("DeLong's paired test: {} less {}", first.name, second.name),
+        ));
+        let [first, second] = [first, second].map(|score| (&score.values[..], self.direction()));
+        let test =
+            compare_paired(first, second, truths, self.intervals.level, &mut vec![0; 2 * truths.len()]);
+        let test = match test {
+            Ok((test, batch)) => batch.complete().map(|()| test),
+            Err(Error::Undefined) => Err(Error::Undefined),
+            Err(other) => return Err(other.into()),
+        };
+        section
+            .fact(("auc_difference", "Difference in AUC"), test.map(|test| test.difference))
+            .fact("Standard error", test.map(|test| test.standard_error))
+            .fact("z", test.map(|test| test.statistic))
+            .fact(("p_value", "p"), test.map(|test| test.p_value));
+        if test.is_err() {
+            section.note(
+                "There is no test: the difference has no variance, as when both scores rank the rows alike.",
+            );
+        }
+        Ok(section)
+    }
+
+    fn save(&self, data: &Data, path: &Path, job: &mut Job) -> Result<Section> {
+        let score = &data.scores[0];
+        let narrow: Vec<_> = score.values.iter().map(|&value| value as f32).collect();
+        let mut roc = RocAccumulator::with_storage(
+            self.tag,
+            self.direction(),
+            vec![RocBin::EMPTY; self.bins as usize],
+        )?;
+        let batch = roc.record_batch(&narrow, &data.truths)?;
+        if batch.refused > 0 {
+            return Err(data.error(score, batch.first_refused, "is too large for a device's 32-bit floats"));
+        }
+        let mut scratch = vec![0; narrow.len()];
+        let exact = Curve::exact(&score.values, &data.truths, self.direction(), &mut scratch)?.0.auc()?.value;
+        let rounded = Curve::exact(&narrow, &data.truths, self.direction(), &mut scratch)?.0.auc()?.value;
+        ensure!(
+            (exact - rounded).abs() <= ROUNDING_TOLERANCE,
+            "{}: rounding {} to a device's 32-bit floats moves the AUC from {exact:.4} to {rounded:.4}; subtract an \
+             offset from the scores, or use logits in place of probabilities",
+            data.sheet.name(),
+            quoted(&score.name)
+        );
+        job.outputs.write_bytes(path, &super::snapshot_bytes(&roc)?)?;
+        let bounds = roc.curve().auc_bounds()?;
+        let mut section = Section::new("Snapshot");
+        section
+            .fact("File", path.display().to_string())
+            .fact("Tag", self.tag)
+            .fact("Bins", self.bins)
+            .fact(("auc_bounds", "AUC, bounds of binning"), Value::Bounds([bounds.lower, bounds.upper]));
+        if roc.curve().auc().is_err() {
+            section.note("These bins are too coarse for an AUC; give more with --bins.");
+        }
+        Ok(section)
+    }
+}
+
+impl Data {
+    fn section(&self) -> Section {
+        let positives = self.row_classes.iter().filter(|&&class| class == 1).count();
+        let mut section = Section::new("Data");
+        section
+            .fact("File", self.sheet.name())
+            .fact("Positive class", &self.classes.names[1])
+            .fact("Negative class", &self.classes.names[0])
+            .fact(("rows_used", "Rows"), self.truths.len())
+            .fact("Positives", positives)
+            .fact("Negatives", self.truths.len() - positives)
+            .fact(("rows_left_out", "Rows left out, for a missing value"), self.table.left_out);
+        section
+    }
+
+    fn error(&self, score: &Score, row: usize, problem: &str) -> anyhow::Error {
+        self.sheet.error_in_cell(
+            self.table.offsets[row],
+            score.column,
+            format!("{:?} {problem}", score.values[row]),
+        )
+    }
+}

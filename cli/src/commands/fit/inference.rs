@@ -1,0 +1,180 @@
+//! A fit's coefficients, intervals and tests.
+
+use super::passes::Fitter;
+use crate::formula::Formula;
+use crate::progress::Progress;
+use crate::report::{Row, Section, Value};
+use anyhow::Result;
+use dxkit::fit::{FitCoefficient, FitPenalty, FitTest};
+use dxkit::stats::{Estimate, Level};
+
+/// Profiling is left out past this work, which is a few seconds' worth. Work rather than time
+/// decides, so that a report is the same on every machine.
+const PROFILE_WORK: f64 = 1e9;
+
+struct Line {
+    name: String,
+    coefficient: FitCoefficient,
+    wald: Estimate,
+    profile: Option<Estimate>,
+}
+
+pub fn coefficients(fitter: &mut Fitter, level: Level, must_profile: bool) -> Result<Section> {
+    let mut section = Section::new(("", "Coefficients"));
+    if matches!(fitter.settings.penalty, FitPenalty::L2 | FitPenalty::L2Raw) {
+        section
+            .table("coefficients", penalised_rows(fitter)?)
+            .note("An L2 penalty gives no standard errors, tests or intervals.");
+        return Ok(section);
+    }
+    let is_firth = fitter.settings.penalty == FitPenalty::Firth;
+    let is_profiled = must_profile || profile_work(fitter) <= PROFILE_WORK;
+    let lines = lines(fitter, level, is_profiled)?;
+
+    let tests = |line: &Line| {
+        let FitCoefficient { estimate, standard_error, z, p } = line.coefficient;
+        let row = Row::default()
+            .with("Term", &line.name)
+            .with("Coefficient", estimate)
+            .with("Standard error", standard_error);
+        let row = if is_firth { row } else { row.with("z", z) };
+        if is_firth && !is_profiled { row } else { row.with(("p_value", "p"), p) }
+    };
+    let with_intervals = |row: Row, prefix: &str, [wald, profile]: [Option<Estimate>; 2]| {
+        let named =
+            [("wald_interval", "Wald interval", wald), ("profile_interval", "Profile interval", profile)];
+        let given = named
+            .into_iter()
+            .filter_map(|(key, label, estimate)| Some((format!("{prefix}{key}"), label, estimate?)));
+        given.fold(row, |row, (key, label, estimate)| row.with((&*key, label), Value::Interval(estimate)))
+    };
+    let intervals = |row: Row, line: &Line| with_intervals(row, "", [Some(line.wald), line.profile]);
+    let odds_ratios = |row: Row, line: &Line| {
+        let ratio = |estimate: Estimate| estimate.odds_ratio(1.0).unwrap_or(Estimate::UNDEFINED);
+        with_intervals(
+            row.with("Odds ratio", ratio(line.wald).value),
+            "odds_ratio_",
+            [Some(ratio(line.wald)), line.profile.map(ratio)],
+        )
+    };
+    let term = |line: &Line| Row::default().with("Term", &line.name);
+    section
+        .display(lines.iter().map(tests))
+        .display(
+            lines
+                .iter()
+                .map(|line| intervals(term(line).with("Coefficient", line.coefficient.estimate), line)),
+        )
+        .display(lines[1..].iter().map(|line| odds_ratios(term(line), line)))
+        .data(
+            "coefficients",
+            lines.iter().map(|line| odds_ratios(intervals(tests(line), line), line)).collect::<Vec<_>>(),
+        )
+        .data("covariance", covariance(fitter)?);
+    if is_firth && is_profiled {
+        section.note("The p values and profile intervals are from Firth's penalised likelihood.");
+    }
+    if !is_profiled {
+        let lacking = if is_firth { "Profile intervals and p values" } else { "Profile intervals" };
+        section.note(format!(
+            "{lacking} would take long on data of this size, and are left out; --profile asks for them."
+        ));
+    }
+    Ok(section)
+}
+
+/// Each coefficient takes several passes, whose cost for a row grows with the terms, and under
+/// Firth's penalty with their square.
+fn profile_work(fitter: &Fitter) -> f64 {
+    let (rows, width) = (fitter.study.train.len() as f64, fitter.names.len() as f64);
+    let per_row =
+        if fitter.settings.penalty == FitPenalty::Firth { 100.0 + width * width } else { 40.0 + width };
+    10.0 * width * rows * per_row
+}
+
+fn lines(fitter: &mut Fitter, level: Level, is_profiled: bool) -> Result<Vec<Line>> {
+    let progress = Progress::new("Profiling", Some(fitter.names.len() as u64));
+    let (rows, mut lines) = (fitter.rows(), Vec::new());
+    for (index, name) in fitter.names.iter().enumerate() {
+        let fitted = fitter.fit.result()?;
+        let (mut coefficient, wald) = (fitted.coefficient(index)?, fitted.wald_interval(index, level)?);
+        // A search that fails leaves its own figure undefined, and the others stand.
+        let profile = is_profiled
+            .then(|| fitter.fit.profile_interval(index, level, &rows).unwrap_or(Estimate::UNDEFINED));
+        if is_profiled && fitter.settings.penalty == FitPenalty::Firth {
+            coefficient.p = fitter.fit.term_test(index, &rows).map_or(f64::NAN, |test| test.p);
+        }
+        lines.push(Line { name: name.clone(), coefficient, wald, profile });
+        progress.step();
+    }
+    Ok(lines)
+}
+
+fn covariance(fitter: &Fitter) -> Result<Vec<Vec<f64>>> {
+    let width = fitter.names.len();
+    let mut matrix = vec![0.0; width * width];
+    fitter.fit.result()?.covariance(&mut matrix)?;
+    Ok(matrix.chunks(width).map(<[f64]>::to_vec).collect())
+}
+
+fn penalised_rows(fitter: &Fitter) -> Result<Vec<Row>> {
+    let (classes, mut rows) = (&fitter.study.classes, Vec::new());
+    for (coefficients, class) in
+        fitter.fit.result()?.coefficients().chunks(fitter.names.len()).zip(&classes.names)
+    {
+        for (name, &coefficient) in fitter.names.iter().zip(coefficients) {
+            let row = if classes.is_binary() { Row::default() } else { Row::default().with("Class", class) };
+            rows.push(row.with("Term", name).with("Coefficient", coefficient));
+        }
+    }
+    Ok(rows)
+}
+
+pub fn summary(fitter: &Fitter) -> Result<Section> {
+    let summary = fitter.fit.result()?.summary();
+    let mut section = Section::new("Model");
+    let lambda = Value::Exact(fitter.settings.lambda);
+    match fitter.settings.penalty {
+        FitPenalty::None => section.data("penalty", "none"),
+        FitPenalty::Firth => section.fact("Penalty", "Firth"),
+        FitPenalty::L2 => section.fact("Penalty", "L2").fact("Lambda", lambda),
+        FitPenalty::L2Raw => section.fact("Penalty", "raw L2").fact("Lambda", lambda),
+    };
+    section
+        .fact("Log likelihood", summary.log_likelihood)
+        .fact("Null deviance", summary.null_deviance)
+        .fact("Null degrees of freedom", summary.null_df)
+        .fact(("deviance", "Residual deviance"), summary.deviance);
+    if fitter.settings.penalty == FitPenalty::None {
+        section.fact("Residual degrees of freedom", summary.residual_df).fact("AIC", summary.aic);
+    } else {
+        section.fact("Penalised log likelihood", summary.penalised_log_likelihood);
+    }
+    section.fact("Iterations", summary.iterations);
+    Ok(section)
+}
+
+pub fn against(fitter: &mut Fitter, formula: &Formula, terms: &[Vec<u16>]) -> Result<Section> {
+    let mut workspace = Vec::new();
+    let smaller = Fitter::fit(fitter.study, terms, &fitter.settings, &mut workspace)?;
+    let smaller = smaller.fit.result()?;
+    let likelihood_ratio = fitter.fit.result()?.likelihood_ratio_test(&smaller)?;
+    let score = fitter.fit.score_test(&smaller, &fitter.rows())?;
+    let figures = |row: Row, test: FitTest| {
+        row.with(("statistic", "Chi-square"), test.statistic)
+            .with("Degrees of freedom", test.df)
+            .with(("p_value", "p"), test.p)
+    };
+    let mut section = Section::new(("against", format!("Against {}", formula.text)));
+    section
+        .data("formula", formula.text.as_str())
+        .fact(("deviance", "Its residual deviance"), smaller.summary().deviance)
+        .fact(("aic", "Its AIC"), smaller.summary().aic)
+        .display(
+            [("Likelihood ratio", likelihood_ratio), ("Score", score)]
+                .map(|(name, test)| figures(Row::default().with("Test", name), test)),
+        )
+        .data("likelihood_ratio_test", figures(Row::default(), likelihood_ratio))
+        .data("score_test", figures(Row::default(), score));
+    Ok(section)
+}

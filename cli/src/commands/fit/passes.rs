@@ -1,0 +1,93 @@
+//! Replays the training rows to the library's fit, and says in words why one failed.
+
+use crate::progress::Progress;
+use crate::study::Study;
+use crate::words::{counted, quoted};
+use anyhow::{Result, anyhow, ensure};
+use dxkit::Error;
+use dxkit::fit::{self, Design, Fit, FitTerm, Rows};
+
+pub const INTERCEPT: &str = "(Intercept)";
+
+/// A finished fit, with what it was made from.
+pub struct Fitter<'a> {
+    pub study: &'a Study,
+    pub settings: Design<'a>,
+    pub fit: Fit<'a>,
+    /// The intercept's, then each term's.
+    pub names: Vec<String>,
+}
+
+impl<'a> Fitter<'a> {
+    pub fn fit(
+        study: &'a Study,
+        terms: &[Vec<u16>],
+        settings: &Design<'a>,
+        workspace: &'a mut Vec<f64>,
+    ) -> Result<Self> {
+        let names: Vec<_> = [INTERCEPT.into()]
+            .into_iter()
+            .chain(terms.iter().map(|term| study.design.term_name(term)))
+            .collect();
+        let most = Design::MAX_COEFFICIENTS;
+        let count = names.len() * (study.classes.names.len() - 1);
+        ensure!(
+            count <= most,
+            "{}: the model has {count} coefficients; the limit is {most}",
+            study.file.sheet.name()
+        );
+        let terms = terms.iter().map(|term| FitTerm::product(term)).collect::<dxkit::Result<Vec<_>>>()?;
+        let design = Design { terms: Some(&terms), ..*settings };
+        workspace.resize(design.workspace_len(), 0.0);
+        let mut fitter = Self { study, settings: *settings, fit: Fit::new(&design, workspace)?, names };
+        let progress = Progress::new("Fitting: pass", None);
+        fitter.replay(|| progress.step()).map_err(|error| fitter.explain(error))?;
+        Ok(fitter)
+    }
+
+    pub fn rows(&self) -> Rows<'a> {
+        Rows::with_classes(&self.study.train.values, &self.study.train.classes)
+    }
+
+    fn replay(&mut self, after_pass: impl Fn()) -> dxkit::Result<()> {
+        loop {
+            self.fit.record(&self.rows())?;
+            if self.fit.end_pass()? == fit::Progress::Done {
+                return Ok(());
+            }
+            after_pass();
+        }
+    }
+
+    fn explain(&self, error: Error) -> anyhow::Error {
+        let remedy = "use --firth or --l2 LAMBDA, or fewer terms";
+        let cause = match error {
+            Error::Separation => format!(
+                "complete separation: the terms tell the classes apart without a miss, so no finite fit exists; {remedy}"
+            ),
+            Error::QuasiSeparation => format!(
+                "quasi-complete separation: some rows, such as those of one level, are all of one class, so no finite fit exists; {remedy}"
+            ),
+            Error::Collinear => {
+                let term = self.fit.culprit().and_then(|culprit| self.names.get(culprit as usize));
+                let term = term.map_or("a term".into(), |term| quoted(term));
+                format!(
+                    "{term} is constant, or collinear with the terms before it; leave it out of the formula"
+                )
+            }
+            Error::TooFewRows => {
+                format!(
+                    "too few rows: {} for {}",
+                    self.study.train.len(),
+                    counted(self.names.len(), "coefficient")
+                )
+            }
+            Error::IterationLimit => format!("the fit did not converge; {remedy}"),
+            Error::NumericRange | Error::NotFinite => {
+                "a term's values are too large or too small to fit; rescale them".into()
+            }
+            _ => "the fit failed".into(),
+        };
+        anyhow!("{}: {cause} ({error})", self.study.file.sheet.name())
+    }
+}

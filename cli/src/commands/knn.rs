@@ -1,0 +1,279 @@
+//! `dxkit knn`
+
+use super::{Command, Job};
+use crate::export::{self, Description, Device, Exporting, Reference, Verdict, narrowed};
+use crate::formula::Formula;
+use crate::limits;
+use crate::options::{Intervals, Reading, RocOptions, Testing, Usage};
+use crate::progress::Progress;
+use crate::report::{Report, Section};
+use crate::sections::evaluation::{Basis, Evaluation, Scores};
+use crate::sections::{self, data};
+use crate::study::{Added, Coding, Spread, Study};
+use crate::words::{counted, quoted};
+use anyhow::{Result, ensure};
+use dxkit::inputs::{self, Range};
+use dxkit::knn::{Element, Index, KnnScale, KnnScaleI16, Model, Vote, index_len, quantise_rows, scale_rows};
+use std::path::{Path, PathBuf};
+
+/// Rows to a call of the library, and so between steps of the progress bar.
+const BATCH_ROWS: usize = 512;
+/// The coarsest that an input's 32-bit values may be, in standard deviations.
+const COARSEST_ROUNDING: f64 = 0.01;
+
+/// Classify by the K nearest training rows
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Knn {
+    /// A CSV file, or - for standard input
+    data: PathBuf,
+    /// Such as 'species ~ .' or 'diagnosis ~ radius + texture'
+    formula: Formula,
+    /// How many neighbours vote
+    #[arg(short, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    k: u32,
+    /// Take distances in the measurements' own units, not in standard deviations
+    #[arg(long)]
+    raw: bool,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    testing: Testing,
+    #[command(flatten)]
+    exporting: Exporting,
+    /// Leave the index out of the export: it costs flash, and makes queries faster
+    #[arg(long, requires = "export")]
+    no_index: bool,
+    #[command(flatten)]
+    intervals: Intervals,
+    #[command(flatten)]
+    roc: RocOptions,
+}
+
+/// The vote on each evaluated row.
+struct Votes {
+    called: Vec<u8>,
+    /// Class by class.
+    shares: Vec<Vec<f64>>,
+    tied: usize,
+}
+
+impl Command for Knn {
+    fn inputs(&self) -> Vec<&Path> {
+        [self.data.as_path()].into_iter().chain(self.testing.test.as_deref()).collect()
+    }
+
+    fn outputs(&self) -> Vec<&Path> {
+        self.exporting.paths().chain(self.testing.scores.as_deref()).collect()
+    }
+
+    fn run(&self, job: &mut Job) -> Result<Report> {
+        let study = Study::read(&self.data, &self.formula, Coding::Symmetric, &self.reading, &self.testing)?;
+        let cutoff = self.testing.cutoff(study.classes.names.len())?;
+        self.check_shape(&study)?;
+        let spreads = study.spreads()?;
+        let scales = self.scales(&study, &spreads)?;
+        let mut rows = narrowed(&study.train.values);
+        scale_rows(&scales, &mut rows)?;
+        let model = Model::new(&rows, &study.train.classes, study.train.width, self.k as usize)?
+            .with_inputs(&scales, &[])?;
+        let mut words = Vec::new();
+        let index = indexed(model, &mut words)?;
+        let votes = vote(&study, &index)?;
+
+        let mut sections = vec![data::section(&study), self.model_section(&study, &votes)];
+        if job.draws {
+            sections[0].plots(data::plots(&study));
+            let means: Vec<_> = spreads.iter().map(|spread| spread.mean).collect();
+            sections[1].plots(data::boundary(&study, &means, cutoff, |sample| {
+                Some(Device::Knn(index).answer(sample).ok()?.verdict)
+            }));
+        }
+        let basis = if study.test.is_some() { Basis::Test } else { Basis::LeaveOneOut };
+        let evaluation =
+            Evaluation { study: &study, basis, intervals: &self.intervals, roc: &self.roc, draws: job.draws };
+        sections.extend(match cutoff {
+            Some(cutoff) => evaluation.of_scores(
+                &Scores { name: "Share of the votes", probabilities: &votes.shares[1], logits: None },
+                cutoff,
+            )?,
+            None => evaluation.of_calls(&votes.called, &votes.shares)?,
+        });
+        if let Some(path) = &self.testing.scores {
+            let added = if cutoff.is_some() {
+                vec![Added::Numbers(String::new(), &votes.shares[1])]
+            } else {
+                study.class_columns(&votes.called, &votes.shares)
+            };
+            job.outputs.write(path, |output| study.write_scores(output, &added))?;
+        }
+        if !self.exporting.export.is_empty() {
+            let origin = format!("{} nearest neighbours: {}", self.k, self.formula.text);
+            let description = Description {
+                has_index: !self.no_index,
+                ..Description::of(&study, origin, cutoff, &spreads)
+            };
+            sections.push(self.export(&study, index, &description, job)?);
+        }
+        Ok(sections::report(
+            "knn",
+            format!("K nearest neighbours: {}", self.formula.text),
+            sections,
+            &self.intervals,
+        ))
+    }
+}
+
+impl Knn {
+    fn check_shape(&self, study: &Study) -> Result<()> {
+        let (terms, file) = (&study.design.terms, study.file.sheet.name());
+        ensure!(!terms.is_empty(), Usage("knn needs a predictor".into()));
+        ensure!(
+            terms.iter().all(|term| term.len() == 1),
+            Usage("knn takes no interactions; join the columns with +".into())
+        );
+        let voters = study.train.len() - usize::from(study.test.is_none());
+        ensure!(
+            self.k as usize <= voters,
+            "{file}: -k is {}, but only {} can vote",
+            self.k,
+            counted(voters, "row")
+        );
+        let work = study.train.values.len() as f64 * study.evaluated().len() as f64;
+        ensure!(
+            work <= limits::KNN_WORK,
+            "{file}: training rows x evaluated rows x inputs is {work:.1e}, past the limit of {:e}; evaluate fewer rows, with --holdout",
+            limits::KNN_WORK
+        );
+        let is_exportable =
+            self.exporting.export.is_empty() || study.train.values.len() <= limits::EXPORTED_VALUES;
+        ensure!(
+            is_exportable,
+            "{file}: an export holds at most {} values of training rows",
+            limits::EXPORTED_VALUES
+        );
+        Ok(())
+    }
+
+    /// KNN works in the device's 32-bit floats, so this also refuses what they would blur.
+    fn scales(&self, study: &Study, spreads: &[Spread]) -> Result<Vec<KnnScale>> {
+        let mut scales = Vec::new();
+        for (input, spread) in spreads.iter().enumerate() {
+            let (file, name) = (study.file.sheet.name(), quoted(&study.design.inputs[input].name));
+            let varies = study.train.input(input).any(|value| value != study.train.values[input]);
+            let scale = KnnScale::new(spread.mean, spread.deviation)
+                .ok()
+                .filter(|_| spread.seen.is_some_and(|range| range.has_codes()));
+            let is_blurred =
+                varies && spread.mean.abs() * f64::from(f32::EPSILON) > COARSEST_ROUNDING * spread.deviation;
+            ensure!(
+                !is_blurred,
+                "{file}: {name} is too far from 0 for 32-bit floats to tell its values apart; subtract an offset"
+            );
+            scales.push(scale.ok_or_else(|| {
+                anyhow::anyhow!("{file}: the values of {name} are beyond 32-bit floats; rescale them")
+            })?);
+        }
+        Ok(if self.raw { vec![KnnScale::NONE; scales.len()] } else { scales })
+    }
+
+    fn model_section(&self, study: &Study, votes: &Votes) -> Section {
+        let mut section = Section::new("Model");
+        section
+            .fact(("k", "K"), self.k)
+            .fact("Inputs", study.train.width)
+            .fact("Standardised", !self.raw)
+            .fact(("tied_votes", "Evaluated rows with a tied vote"), votes.tied);
+        if votes.tied > 0 {
+            section.note(if study.classes.is_binary() {
+                "A tied vote is a share of 0.5, which the cut-off calls like any other."
+            } else {
+                "A tied vote goes to the tied class with the nearest row."
+            });
+        }
+        section
+    }
+
+    fn export(
+        &self,
+        study: &Study,
+        host: Index<f32>,
+        description: &Description,
+        job: &mut Job,
+    ) -> Result<Section> {
+        let ranges = self.exporting.ranges(description)?;
+        let reference = |row| {
+            let sample = study.evaluated().sample(row);
+            Ok((sample, Device::Knn(host).answer(sample)?.verdict))
+        };
+        let references = export::checked_rows(study).map(reference).collect::<Result<Vec<Reference>>>()?;
+        let (model, mut words) = (*host.model(), Vec::new());
+        let (scales, rows);
+        let (device, model_bytes) = if self.exporting.is_integer {
+            (scales, rows) = quantised(study, &ranges, model.scales)?;
+            let model =
+                Model::new(&rows, model.labels, model.features, model.k)?.with_inputs(&scales, &ranges)?;
+            (Device::KnnI16(indexed(model, &mut words)?), bytes_of(&model))
+        } else {
+            let model = model.with_inputs(model.scales, &ranges)?;
+            (Device::Knn(indexed(model, &mut words)?), bytes_of(&model))
+        };
+        let mut section = self.exporting.write(&device, description, &references, &mut job.outputs)?;
+        let index_words = if self.no_index { 0 } else { index_len(model.labels.len(), model.features) };
+        section
+            .fact(("model_bytes", "Bytes of flash for the model"), model_bytes)
+            .fact(("index_bytes", "Bytes for its index, in C or Rust source"), index_words * size_of::<u32>())
+            .note("The export holds every training row's measurements.");
+        Ok(section)
+    }
+}
+
+fn indexed<'a, T: Element>(model: Model<'a, T>, words: &'a mut Vec<u32>) -> Result<Index<'a, T>> {
+    words.resize(index_len(model.labels.len(), model.features), 0);
+    Ok(Index::build(model, words, &mut vec![0; model.scratch_len()])?)
+}
+
+fn bytes_of<T: Element>(model: &Model<T>) -> usize {
+    size_of_val(model.rows)
+        + size_of_val(model.labels)
+        + size_of_val(model.scales)
+        + size_of_val(model.ranges)
+}
+
+fn quantised(study: &Study, ranges: &[Range], scales: &[KnnScale]) -> Result<(Vec<KnnScaleI16>, Vec<i16>)> {
+    let raw = narrowed(&study.train.values);
+    if let Some(row) = raw.chunks(ranges.len()).position(|row| inputs::check(ranges, row).is_err()) {
+        let problem = "this training row is outside a --range, so it has no 16-bit code";
+        return Err(study.file.sheet.error_in_row(study.train.offsets[row], problem));
+    }
+    let (mut integer_scales, mut rows) = (vec![KnnScaleI16::NONE; scales.len()], vec![0; raw.len()]);
+    quantise_rows(ranges, scales, &raw, &mut integer_scales, &mut rows)?;
+    Ok((integer_scales, rows))
+}
+
+fn vote(study: &Study, index: &Index<f32>) -> Result<Votes> {
+    let (rows, classes) = (study.evaluated(), study.classes.names.len());
+    let progress = Progress::new("Finding neighbours", Some(rows.len() as u64));
+    let mut all = Votes { called: Vec::new(), shares: vec![Vec::new(); classes], tied: 0 };
+    let mut scratch = vec![0; index.model().scratch_len()];
+    for samples in rows.values.chunks(BATCH_ROWS * rows.width) {
+        let (first, count) = (all.called.len(), samples.len() / rows.width);
+        let (mut votes, mut counts) = (vec![Vote::INVALID; count], vec![0; count * classes]);
+        let batch = match study.test {
+            Some(_) => index.query_batch(&narrowed(samples), &mut scratch, &mut votes, &mut counts)?,
+            None => index.leave_one_out(first, &mut scratch, &mut votes, &mut counts)?,
+        };
+        if batch.refused > 0 {
+            let problem = "this row's distances are beyond 32-bit floats; rescale the values";
+            return Err(study.error_in_evaluated(first + batch.first_refused, problem));
+        }
+        for (vote, counts) in votes.iter().zip(counts.chunks(classes)) {
+            let verdict = Verdict::of_vote(*vote, counts);
+            all.called.push(verdict.likeliest as u8);
+            all.shares.iter_mut().zip(verdict.probabilities).for_each(|(shares, share)| shares.push(share));
+            all.tied += usize::from(vote.tied);
+        }
+        progress.set(all.called.len() as u64);
+    }
+    Ok(all)
+}

@@ -1,0 +1,184 @@
+//! Formulas, and the terms that they stand for in a file.
+
+mod parse;
+
+use crate::input::Sheet;
+use crate::limits;
+use crate::words::quoted;
+use anyhow::{Result, ensure};
+use parse::Expression;
+use std::str::FromStr;
+
+/// Terms that a formula may hold on the way, before `-` takes some away.
+const WORKING_TERMS: usize = limits::COLUMNS;
+
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub text: String,
+    pub outcome: String,
+    right: Expression,
+}
+
+/// A column that a formula names.
+#[derive(Clone, Debug)]
+pub struct Variable {
+    /// As the formula spells it, or the file for those of `.`.
+    pub name: String,
+    pub column: usize,
+    pub is_factor: bool,
+}
+
+/// The positions of the variables that a term multiplies, in rising order.
+pub type Term = Vec<usize>;
+
+/// A formula's terms: main effects first, as in R. Only variables in a term are kept.
+pub struct Terms {
+    pub variables: Vec<Variable>,
+    pub terms: Vec<Term>,
+}
+
+impl FromStr for Formula {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (outcome, right) = parse::parse(text)?;
+        Ok(Self { text: text.trim().into(), outcome, right })
+    }
+}
+
+impl Formula {
+    /// Every name that is spelt out, the outcome's first.
+    pub fn names(&self) -> Vec<&str> {
+        let (mut names, mut pending) = (vec![self.outcome.as_str()], vec![&self.right]);
+        while let Some(expression) = pending.pop() {
+            match expression {
+                Expression::Column { name, .. } => names.push(name),
+                Expression::Sum(operands) => pending.extend(operands.iter().map(|(_, operand)| operand)),
+                Expression::Cross(operands) | Expression::Interaction(operands) => pending.extend(operands),
+                Expression::Power(base, _) => pending.push(base),
+                Expression::OtherColumns | Expression::Intercept => {}
+            }
+        }
+        names
+    }
+
+    /// The terms in `sheet`. Neither the outcome nor the `split` column is ever a predictor.
+    pub fn expand(&self, sheet: &Sheet, split: Option<usize>) -> Result<Terms> {
+        let reserved: Vec<_> = [sheet.column(&self.outcome)?].into_iter().chain(split).collect();
+        let mut expander = Expander { sheet, reserved: &reserved, variables: Vec::new() };
+        let mut terms = expander.expand(&self.right)?;
+        terms.retain(|term| !term.is_empty());
+        terms.sort_by_key(Vec::len);
+        ensure!(terms.len() <= limits::TERMS, too_many_terms(sheet));
+
+        let mut used = terms.concat();
+        used.sort_unstable();
+        used.dedup();
+        terms
+            .iter_mut()
+            .flatten()
+            .for_each(|variable| *variable = used.partition_point(|other| other < variable));
+        let variables: Vec<_> = used.iter().map(|&variable| expander.variables[variable].clone()).collect();
+        for Variable { name, column, .. } in &variables {
+            let role = if *column == reserved[0] { "the outcome" } else { "the split" };
+            ensure!(
+                !reserved.contains(column),
+                "{}: {} is {role}, so it cannot be a predictor",
+                sheet.name(),
+                quoted(name)
+            );
+            // `.` may have taken two columns of one name.
+            sheet.column(&sheet.names()[*column])?;
+        }
+        Ok(Terms { variables, terms })
+    }
+}
+
+pub fn too_many_terms(sheet: &Sheet) -> String {
+    format!("{}: the formula has more than {} terms, which is the limit", sheet.name(), limits::TERMS)
+}
+
+struct Expander<'a> {
+    sheet: &'a Sheet,
+    reserved: &'a [usize],
+    variables: Vec<Variable>,
+}
+
+impl Expander<'_> {
+    fn expand(&mut self, expression: &Expression) -> Result<Vec<Term>> {
+        let mut terms = Vec::new();
+        match expression {
+            Expression::Intercept => terms.push(Term::new()),
+            Expression::Column { name, is_factor } => {
+                terms.push(self.variable(name, self.sheet.column(name)?, *is_factor));
+            }
+            Expression::OtherColumns => {
+                let sheet = self.sheet;
+                for column in sheet.named_columns().filter(|column| !self.reserved.contains(column)) {
+                    terms.push(self.variable(&sheet.names()[column], column, false));
+                }
+            }
+            Expression::Sum(operands) => {
+                for (is_added, operand) in operands {
+                    let operand = self.expand(operand)?;
+                    if *is_added {
+                        terms.extend(operand);
+                    } else {
+                        terms.retain(|term| !operand.contains(term));
+                    }
+                }
+            }
+            Expression::Cross(operands) => {
+                for operand in operands {
+                    let operand = self.expand(operand)?;
+                    let products = self.products(&terms, &operand)?;
+                    terms = distinct([terms, operand, products].concat());
+                }
+            }
+            Expression::Interaction(operands) => {
+                terms.push(Term::new());
+                for operand in operands {
+                    let operand = self.expand(operand)?;
+                    terms = self.products(&terms, &operand)?;
+                }
+            }
+            Expression::Power(base, order) => {
+                let base = self.expand(base)?;
+                terms.push(Term::new());
+                for _ in 0..*order {
+                    terms = self.products(&terms, &base)?;
+                }
+            }
+        }
+        Ok(distinct(terms))
+    }
+
+    fn variable(&mut self, name: &str, column: usize, is_factor: bool) -> Term {
+        let position =
+            self.variables.iter().position(|variable| variable.column == column).unwrap_or_else(|| {
+                self.variables.push(Variable { name: name.into(), column, is_factor });
+                self.variables.len() - 1
+            });
+        self.variables[position].is_factor |= is_factor;
+        vec![position]
+    }
+
+    fn products(&self, left: &[Term], right: &[Term]) -> Result<Vec<Term>> {
+        ensure!(left.len() * right.len() <= WORKING_TERMS, too_many_terms(self.sheet));
+        let product = |left: &Term, right: &Term| {
+            let mut term = [left.as_slice(), right].concat();
+            term.sort_unstable();
+            term.dedup();
+            term
+        };
+        Ok(distinct(
+            left.iter().flat_map(|left| right.iter().map(move |right| product(left, right))).collect(),
+        ))
+    }
+}
+
+fn distinct(mut terms: Vec<Term>) -> Vec<Term> {
+    let mut seen = std::collections::HashSet::new();
+    terms.retain(|term| seen.insert(term.clone()));
+    terms
+}

@@ -1,0 +1,44 @@
+//! Reads tables as people save them.
+
+mod column;
+mod labels;
+mod layout;
+mod number;
+mod sheet;
+mod source;
+mod table;
+
+pub use column::Wanted;
+pub use labels::{Label, Labels};
+pub use layout::{cell_text, name_key};
+pub use number::{Mark, is_number};
+pub use sheet::Sheet;
+pub use table::Table;
+
+use crate::limits;
+use anyhow::{Context, Result, ensure};
+use std::io::Read;
+use std::path::Path;
+
+/// All of a snapshot's file.
+pub fn read_small_file(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(limits::SMALL_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("{}: cannot read it", path.display()))?;
+    check_size(path, bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+/// All of a model's file, as text.
+pub fn read_small_text(path: &Path) -> Result<String> {
+    let source = source::Source::open(path)?;
+    check_size(path, source.bytes)?;
+    std::io::read_to_string(source.text()?).with_context(|| source.name())
+}
+
+fn check_size(path: &Path, bytes: u64) -> Result<()> {
+    let limit = limits::SMALL_FILE_BYTES;
+    ensure!(bytes <= limit, "{}: it is past the limit of {} MiB", path.display(), limit >> 20);
+    Ok(())
+}

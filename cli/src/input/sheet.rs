@@ -1,0 +1,216 @@
+//! A file's header and rows, and the places in it that messages name.
+
+use super::layout::{self, Layout, cell_text, name_key};
+use super::number::{self, Evidence, Mark};
+use super::source::Source;
+use crate::progress::Progress;
+use crate::words::{counted, listed, quoted};
+use anyhow::{Context, Error, Result, anyhow, bail};
+use csv::ByteRecord;
+use std::fmt::Display;
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+/// How alike two names must be for one to be suggested for the other.
+const SUGGESTION_LIKENESS: f64 = 0.5;
+
+pub struct Sheet {
+    source: Source,
+    layout: Layout,
+    keys: Vec<String>,
+    stated_mark: Option<Mark>,
+}
+
+impl Sheet {
+    /// `expected` are names that the header should hold, by which it is told from a title.
+    pub fn open(path: &Path, expected: &[&str], stated_mark: Option<Mark>) -> Result<Self> {
+        let source = Source::open(path)?;
+        let mut head = Vec::new();
+        source.text()?.take(layout::HEAD_BYTES).read_to_end(&mut head).with_context(|| source.name())?;
+        let layout = Layout::find(&head, expected).with_context(|| source.name())?;
+        let keys = layout.names.iter().map(|name| name_key(name)).collect();
+        Ok(Self { source, layout, keys, stated_mark })
+    }
+
+    pub fn name(&self) -> String {
+        self.source.name()
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.layout.names
+    }
+
+    pub fn separator(&self) -> u8 {
+        self.layout.separator
+    }
+
+    pub fn is_ascii(&self) -> bool {
+        self.source.is_ascii()
+    }
+
+    pub fn has_column(&self, name: &str) -> bool {
+        self.keys.contains(&name_key(name))
+    }
+
+    /// The columns that `.` stands for: not the row names that R and pandas write.
+    pub fn named_columns(&self) -> impl Iterator<Item = usize> {
+        let is_index = |name: &str| name.is_empty() || name.starts_with("Unnamed: ");
+        (0..self.keys.len()).filter(move |&column| !is_index(&self.names()[column]))
+    }
+
+    /// The column spelt exactly so or, failing that, in another case or spacing.
+    pub fn column(&self, name: &str) -> Result<usize> {
+        let key = name_key(name);
+        let positions = |names: &[String], name: &str| -> Vec<usize> {
+            (0..names.len()).filter(|&column| names[column] == name).collect()
+        };
+        let exact = positions(self.names(), name);
+        match if exact.is_empty() { positions(&self.keys, &key) } else { exact }[..] {
+            [column] => Ok(column),
+            [first, second, ..] => bail!(
+                "{}: columns {} and {} are both named {}; rename one",
+                self.name(),
+                first + 1,
+                second + 1,
+                quoted(name)
+            ),
+            [] => bail!("{}: no column is named {}; {}", self.name(), quoted(name), self.suggestion(&key)),
+        }
+    }
+
+    fn suggestion(&self, key: &str) -> String {
+        let likeness = |column: usize| {
+            let has_words = format!(" {} ", self.keys[column]).contains(&format!(" {key} "));
+            let floor = if has_words { SUGGESTION_LIKENESS } else { 0.0 };
+            strsim::normalized_damerau_levenshtein(key, &self.keys[column]).max(floor)
+        };
+        let candidates = self.named_columns().map(|column| (column, likeness(column)));
+        match candidates.min_by(|left, right| right.1.total_cmp(&left.1)) {
+            Some((column, likeness)) if likeness >= SUGGESTION_LIKENESS => {
+                format!("did you mean {}?", quoted(&self.names()[column]))
+            }
+            _ => {
+                format!("the header has {}", listed(self.named_columns().map(|column| &self.names()[column])))
+            }
+        }
+    }
+
+    /// Visits each row of data, with the offset that identifies it. Every row has a cell for each
+    /// named column.
+    pub fn for_each_row(
+        &self,
+        mut visit: impl FnMut(&ByteRecord, u64) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let progress = Progress::new(format!("Reading {}", self.name()), Some(self.source.bytes));
+        let mut reader = layout::csv_reader(self.source.text()?, self.separator());
+        let needed_cells = self.names().iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        let mut row = ByteRecord::new();
+        for number in 0_usize.. {
+            let offset = reader.position().byte();
+            if !reader.read_byte_record(&mut row).with_context(|| self.name())? {
+                break;
+            }
+            if number % 4096 == 0 {
+                progress.set(offset);
+            }
+            if number < self.layout.leading_rows || row.as_slice().trim_ascii().is_empty() {
+                continue;
+            }
+            if row.len() != self.names().len() && is_remark(&row) {
+                continue;
+            }
+            self.check_shape(&row, needed_cells).map_err(|problem| self.error_in_row(offset, problem))?;
+            if visit(&row, offset)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn check_shape(&self, row: &ByteRecord, needed_cells: usize) -> Result<()> {
+        let width = self.names().len();
+        // An open quote takes in the lines after it, which would otherwise vanish unnoticed.
+        let holds_a_row = |cell: &[u8]| {
+            let mut later_lines = cell.split(|&byte| byte == b'\n' || byte == b'\r').skip(1);
+            later_lines.any(|line| memchr::memchr_iter(self.separator(), line).count() + 1 >= width)
+        };
+        if memchr::memchr2(b'\n', b'\r', row.as_slice()).is_some() && row.iter().any(holds_a_row) {
+            bail!("a quote opens here and is not closed in this row");
+        }
+        let has_extra = row.len() > width && row.iter().skip(width).any(|cell| !cell.trim_ascii().is_empty());
+        if row.len() < needed_cells || has_extra {
+            let hint = "; a cell with a comma in it, such as a decimal comma, needs quotes";
+            let hint = if has_extra && self.separator() == b',' { hint } else { "" };
+            bail!("the row has {}, but the header has {width}{hint}", counted(row.len(), "cell"));
+        }
+        Ok(())
+    }
+
+    /// The decimal mark of the numbers in `columns`: as stated, or as the first telling cell shows.
+    pub fn decimal_mark(&self, columns: &[usize]) -> Result<Mark> {
+        if let Some(mark) = self.stated_mark {
+            return Ok(mark);
+        }
+        let usual = if self.separator() == b';' { Mark::Comma } else { Mark::Point };
+        let (mut proven, mut proven_elsewhere, mut doubt) = (None, None, None);
+        let mut is_used = vec![false; self.names().len()];
+        columns.iter().for_each(|&column| is_used[column] = true);
+        self.for_each_row(|row, offset| {
+            if memchr::memchr2(b'.', b',', row.as_slice()).is_none() {
+                return Ok(ControlFlow::Continue(()));
+            }
+            for (column, (cell, &is_used)) in row.iter().zip(&is_used).enumerate() {
+                if (!is_used && proven_elsewhere.is_some()) || memchr::memchr2(b'.', b',', cell).is_none() {
+                    continue;
+                }
+                match number::evidence(&cell_text(cell)) {
+                    Evidence::Proves(mark) if is_used => {
+                        proven = Some(mark);
+                        return Ok(ControlFlow::Break(()));
+                    }
+                    Evidence::Proves(mark) => proven_elsewhere = Some(mark),
+                    Evidence::Holds(mark) if is_used && doubt.is_none() => {
+                        // Tabs go with either mark, so there only a point is taken on trust.
+                        doubt = (mark != usual).then(|| (offset, column, cell_text(cell)));
+                    }
+                    _ => {}
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        match (proven.or(proven_elsewhere), doubt) {
+            (None, Some((offset, column, cell))) => Err(self.error_in_cell(
+                offset,
+                column,
+                format!(
+                    "{} could hold a decimal mark or grouped thousands, and no other cell tells; \
+                     give --decimal point or --decimal comma",
+                    quoted(&cell)
+                ),
+            )),
+            (mark, _) => Ok(mark.unwrap_or(usual)),
+        }
+    }
+
+    fn place(&self, offset: u64) -> String {
+        match self.source.line_at(offset) {
+            Ok(line) => format!("{}, line {line}", self.name()),
+            Err(_) => self.name(),
+        }
+    }
+
+    pub fn error_in_row(&self, offset: u64, problem: impl Display) -> Error {
+        anyhow!("{}: {problem}", self.place(offset))
+    }
+
+    pub fn error_in_cell(&self, offset: u64, column: usize, problem: impl Display) -> Error {
+        anyhow!("{}, column {}: {problem}", self.place(offset), quoted(&self.names()[column]))
+    }
+}
+
+/// A comment, or a rule of dashes.
+fn is_remark(row: &ByteRecord) -> bool {
+    let is_rule = row.as_slice().iter().all(|byte| b"-=_ ".contains(byte));
+    is_rule || row[0].starts_with(b"# ")
+}

@@ -1,0 +1,20 @@
+//! The sizes past which the tool refuses, where it would otherwise run for hours or exhaust memory.
+
+/// Rows of one file.
+pub const ROWS: usize = 50_000_000;
+/// Columns of one file, used or not.
+pub const COLUMNS: usize = 20_000;
+/// Rows times inputs. Each value takes 8 bytes.
+pub const VALUES: usize = 500_000_000;
+/// Terms of a model, with text predictors expanded.
+pub const TERMS: usize = 255;
+/// Different labels in one column.
+pub const LABELS: usize = 255;
+/// The bytes of a snapshot or a model's JSON file.
+pub const SMALL_FILE_BYTES: u64 = 256 << 20;
+/// Subjects in one simulated study.
+pub const SUBJECTS: u64 = 10_000_000;
+/// For KNN: training rows, times evaluated rows, times inputs.
+pub const KNN_WORK: f64 = 1e14;
+/// For a KNN export: training rows times inputs.
+pub const EXPORTED_VALUES: usize = 20_000_000;

@@ -1,0 +1,140 @@
+//! One figure or word of a report, and how people see it.
+
+use crate::words::printable;
+use dxkit::stats::{Estimate, Method};
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Text(String),
+    Texts(Vec<String>),
+    Flag(bool),
+    Count(u64),
+    /// NaN is a figure that is undefined.
+    Number(f64),
+    /// A setting or a threshold, which is shown in full so that it can be typed in again.
+    Exact(f64),
+    Estimate(Estimate),
+    /// An estimate's limits, where its value stands in another column.
+    Interval(Estimate),
+    Bounds([f64; 2]),
+}
+
+macro_rules! value_from {
+    ($($source:ty => |$value:ident| $result:expr,)*) => {$(
+        impl From<$source> for Value {
+            fn from($value: $source) -> Self {
+                $result
+            }
+        }
+    )*};
+}
+
+value_from! {
+    &str => |text| Self::Text(text.into()),
+    &String => |text| Self::Text(text.clone()),
+    String => |text| Self::Text(text),
+    Vec<String> => |texts| Self::Texts(texts),
+    bool => |flag| Self::Flag(flag),
+    u64 => |count| Self::Count(count),
+    u32 => |count| Self::Count(count.into()),
+    usize => |count| Self::Count(count as u64),
+    f64 => |number| Self::Number(number),
+    dxkit::Result<f64> => |number| Self::Number(number.unwrap_or(f64::NAN)),
+    Estimate => |estimate| Self::Estimate(estimate),
+    dxkit::Result<Estimate> => |estimate| Self::Estimate(estimate.unwrap_or(Estimate::UNDEFINED)),
+}
+
+impl Value {
+    pub(super) fn is_figure(&self) -> bool {
+        !matches!(self, Self::Text(_) | Self::Texts(_) | Self::Flag(_))
+    }
+
+    /// The value with its interval.
+    pub(super) fn text(&self) -> String {
+        match self.interval_text() {
+            Some(interval) => format!("{} {interval}", self.point_text()),
+            None => self.point_text(),
+        }
+    }
+
+    pub(super) fn point_text(&self) -> String {
+        match self {
+            Self::Text(text) => printable(text),
+            Self::Texts(texts) => printable(&texts.join(", ")),
+            Self::Flag(flag) => if *flag { "yes" } else { "no" }.into(),
+            Self::Count(count) => count.to_string(),
+            Self::Exact(number) if number.is_finite() => format!("{number:?}").trim_end_matches(".0").into(),
+            Self::Number(number) | Self::Exact(number) => number_text(*number),
+            Self::Estimate(estimate) => number_text(estimate.value),
+            Self::Interval(estimate) => estimate.interval().map_or("undefined".into(), limits_text),
+            Self::Bounds(bounds) => limits_text(*bounds),
+        }
+    }
+
+    pub(super) fn interval_text(&self) -> Option<String> {
+        if let Self::Estimate(estimate) = self { estimate.interval().ok().map(limits_text) } else { None }
+    }
+
+    pub(super) fn method_text(&self) -> &'static str {
+        if let Self::Estimate(estimate) = self { method_name(estimate.method) } else { "" }
+    }
+}
+
+fn limits_text([lower, upper]: [f64; 2]) -> String {
+    format!("({}, {})", number_text(lower), number_text(upper))
+}
+
+/// Four decimals, or more where they would hide a small number or pass a share off as 1.
+pub fn number_text(number: f64) -> String {
+    match number.abs() {
+        size if size.is_nan() => "undefined".into(),
+        f64::INFINITY => if number > 0.0 { "infinite" } else { "-infinite" }.into(),
+        0.0 => "0.0000".into(),
+        size if !(1e-4..1e9).contains(&size) => format!("{number:.3e}"),
+        size if size < 0.01 => format!("{number:.6}"),
+        size if (0.99995..1.0).contains(&size) => {
+            format!("{number:.*}", (1.0 - (1.0 - size).log10()).min(16.0) as usize)
+        }
+        _ => format!("{number:.4}"),
+    }
+}
+
+/// A number that came from an `f32` as the shortest decimal that gives it again, so that 0.1f shows as 0.1.
+pub fn shortest_decimal(number: f64) -> f64 {
+    let narrow = number as f32;
+    if f64::from(narrow) == number && number.fract() != 0.0 {
+        narrow.to_string().parse().unwrap_or(number)
+    } else {
+        number
+    }
+}
+
+pub fn method_name(method: Method) -> &'static str {
+    match method {
+        Method::Wilson => "Wilson",
+        Method::ClopperPearson => "Clopper-Pearson",
+        Method::Log => "log",
+        Method::CorrectedLog => "log, 0.5 added",
+        Method::Mercaldo => "Mercaldo",
+        Method::ExactLimits => "exact limits",
+        Method::DelongLogit => "DeLong, logit",
+        Method::DelongPlain => "DeLong, plain",
+        Method::Wald => "Wald",
+        Method::Sandwich => "sandwich",
+        Method::Profile => "profile",
+        Method::PenalisedProfile => "penalised profile",
+        _ => "",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::number_text;
+
+    #[test]
+    fn rounding_never_shows_a_share_as_none_or_all() {
+        assert_eq!(number_text(0.999_999_7), "0.9999997");
+        assert_eq!(number_text(3e-7), "3.000e-7");
+        assert_eq!(number_text(2.0 / 3.0), "0.6667");
+    }
+}

@@ -1,0 +1,98 @@
+//! A 2x2 table and its statistics.
+
+use crate::options::Intervals;
+use crate::report::{Name, Row, Section};
+use anyhow::Result;
+use dxkit::confusion::{Confusion, Counts};
+
+/// The counts, and the statistics that most studies report.
+pub fn brief(name: impl Into<Name>, table: &Confusion, intervals: &Intervals) -> Result<Section> {
+    section(name.into(), table, intervals, false)
+}
+
+/// The counts, and every statistic.
+pub fn whole(name: impl Into<Name>, table: &Confusion, intervals: &Intervals) -> Result<Section> {
+    section(name.into(), table, intervals, true)
+}
+
+fn section(name: Name, table: &Confusion, intervals: &Intervals, is_whole: bool) -> Result<Section> {
+    let summary = table.summary(intervals.summary())?;
+    let counts = table.counts();
+    let mut section = Section::new(name);
+    section
+        .display(count_rows(&counts))
+        .data("counts", named_counts(&counts))
+        .fact("Sensitivity", summary.sensitivity)
+        .fact("Specificity", summary.specificity)
+        .fact("Positive predictive value", summary.ppv)
+        .fact("Negative predictive value", summary.npv)
+        .fact("Accuracy", summary.accuracy)
+        .fact("Prevalence", summary.prevalence)
+        .fact("Positive likelihood ratio", summary.lr_positive)
+        .fact("Negative likelihood ratio", summary.lr_negative)
+        .fact("Diagnostic odds ratio", summary.odds_ratio);
+    let rates = [
+        ("Positive percent agreement", summary.positive_agreement),
+        ("Negative percent agreement", summary.negative_agreement),
+        ("Detection rate", summary.detection_rate),
+        ("Detection prevalence", summary.detection_prevalence),
+    ];
+    let without_intervals: [(Name, _); 8] = [
+        ("Balanced accuracy".into(), summary.balanced_accuracy),
+        (("youden_j", "Youden's J").into(), summary.youden),
+        ("F1".into(), summary.f1),
+        (("kappa", "Cohen's kappa").into(), summary.kappa),
+        ("Matthews correlation".into(), summary.mcc),
+        ("No-information rate".into(), summary.no_information_rate),
+        (("no_information_p_value", "p, accuracy above that rate").into(), summary.no_information_p),
+        (("mcnemar_p_value", "p, McNemar, continuity-corrected").into(), summary.mcnemar_corrected_p),
+    ];
+    let indeterminate: [(Name, _); 5] = [
+        ("Equivocal rate".into(), summary.equivocal_rate),
+        ("Invalid rate".into(), summary.invalid_rate),
+        (("indeterminate_rate", "Equivocal or invalid rate").into(), summary.indeterminate_rate),
+        (
+            ("worst_case_sensitivity", "Sensitivity with those as wrong").into(),
+            summary.worst_case_sensitivity,
+        ),
+        (
+            ("worst_case_specificity", "Specificity with those as wrong").into(),
+            summary.worst_case_specificity,
+        ),
+    ];
+    section
+        .facts_shown_if(is_whole, rates)
+        .facts_shown_if(is_whole, without_intervals.map(|(name, figure)| (name, figure.value)))
+        .facts_shown_if(summary.indeterminate_rate.value > 0.0, indeterminate);
+    Ok(section)
+}
+
+fn count_rows(counts: &Counts) -> impl Iterator<Item = Row> {
+    let always = [
+        ("Positive", counts.true_positives, counts.false_positives),
+        ("Negative", counts.false_negatives, counts.true_negatives),
+    ];
+    let if_any = [
+        ("Equivocal", counts.equivocal_positives, counts.equivocal_negatives),
+        ("Invalid", counts.invalid_positives, counts.invalid_negatives),
+    ];
+    let rows = always.into_iter().chain(if_any.into_iter().filter(|row| row.1 > 0 || row.2 > 0));
+    rows.map(|(call, positives, negatives)| {
+        Row::default()
+            .with("Called", call)
+            .with("Truly positive", positives)
+            .with("Truly negative", negatives)
+    })
+}
+
+pub fn named_counts(counts: &Counts) -> Row {
+    Row::default()
+        .with("True positives", counts.true_positives)
+        .with("False positives", counts.false_positives)
+        .with("False negatives", counts.false_negatives)
+        .with("True negatives", counts.true_negatives)
+        .with("Equivocal positives", counts.equivocal_positives)
+        .with("Equivocal negatives", counts.equivocal_negatives)
+        .with("Invalid positives", counts.invalid_positives)
+        .with("Invalid negatives", counts.invalid_negatives)
+}

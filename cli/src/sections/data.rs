@@ -1,0 +1,83 @@
+//! Which rows a report rests on.
+
+use crate::export::Verdict;
+use crate::plot::{Plot, Point, Samples};
+use crate::report::{Row, Section};
+use crate::study::Study;
+
+/// Box plots are drawn for this many measurements.
+const MOST_BOXES: usize = 5;
+
+pub fn section(study: &Study) -> Section {
+    let (names, is_split) = (&study.classes.names, study.test.is_some());
+    let mut section = Section::new("Data");
+    section.fact("File", study.file.sheet.name());
+    if study.classes.is_binary() {
+        section.fact("Positive class", &names[1]).fact("Negative class", &names[0]);
+    }
+    section
+        .fact(("rows_used", if is_split { "Training rows" } else { "Rows" }), study.train.len())
+        .fact(("rows_left_out", "Rows left out, for a missing value"), study.file.left_out);
+    if let Some(file) = &study.test_file {
+        section.fact("Test file", file.sheet.name());
+        section.fact(("test_rows_left_out", "Test rows left out, for a missing value"), file.left_out);
+    }
+    if let Some(test) = &study.test {
+        section.fact("Test rows", test.len());
+    }
+    let class_row = |(class, name): (u8, &String)| {
+        let count = |classes: &[u8]| classes.iter().filter(|&&of| of == class).count();
+        let row = Row::default().with("Class", name);
+        let row = row.with(
+            ("rows_used", if is_split { "Training rows" } else { "Rows" }),
+            count(&study.train.classes),
+        );
+        study.test.iter().fold(row, |row, test| row.with("Test rows", count(&test.classes)))
+    };
+    let reference_row = |(name, level)| Row::default().with("Predictor", name).with("Reference level", level);
+    section
+        .table("classes", (0..=u8::MAX).zip(names).map(class_row))
+        .table("reference_levels", study.design.references().map(reference_row));
+    section
+}
+
+pub fn training_samples(study: &Study) -> Samples<'_> {
+    Samples { class_names: &study.classes.names, classes: &study.train.classes }
+}
+
+/// The first two measurements: their positions, their names, and their values in the training rows.
+pub fn first_plane(study: &Study) -> Option<([usize; 2], [&str; 2], Vec<Point>)> {
+    let mut numeric = study.design.numeric_inputs();
+    let inputs = [numeric.next()?, numeric.next()?];
+    let points = study.train.input(inputs[0]).zip(study.train.input(inputs[1])).collect();
+    Some((inputs, inputs.map(|input| study.design.inputs[input].name.as_str()), points))
+}
+
+pub fn plots(study: &Study) -> Vec<Plot> {
+    let samples = training_samples(study);
+    let scatter = first_plane(study).map(|(_, names, points)| samples.scatter(names, &points));
+    let boxes = |input: usize| {
+        samples.boxes(&study.design.inputs[input].name, &study.train.input(input).collect::<Vec<_>>())
+    };
+    scatter.into_iter().chain(study.design.numeric_inputs().take(MOST_BOXES).map(boxes)).collect()
+}
+
+/// The decision boundary over the first two measurements, with any other input at its mean.
+pub fn boundary(
+    study: &Study,
+    means: &[f64],
+    cutoff: Option<f64>,
+    decide: impl Fn(&[f64]) -> Option<Verdict>,
+) -> Option<Plot> {
+    let ([first, second], names, points) = first_plane(study)?;
+    let mut sample = means.to_vec();
+    let mut plot = training_samples(study).regions(names, &points, |point| {
+        (sample[first], sample[second]) = point;
+        let verdict = decide(&sample)?;
+        Some((verdict.call(cutoff), verdict.probabilities[verdict.call(cutoff)]))
+    });
+    if means.len() > 2 {
+        plot.remark("The other inputs are held at their means, so a dot may lie in another class's colour and be called right.");
+    }
+    Some(plot)
+}

@@ -1,0 +1,59 @@
+//! An N x N table and its statistics.
+
+use crate::options::Intervals;
+use crate::report::{Name, Row, Section};
+use anyhow::Result;
+use dxkit::confusion::Multiclass;
+
+pub fn section(
+    name: impl Into<Name>,
+    table: &Multiclass<Vec<u64>>,
+    classes: &[String],
+    intervals: &Intervals,
+) -> Result<Section> {
+    let summary = table.summary(intervals.level, intervals.proportion())?;
+    let counts = || table.counts().chunks(classes.len());
+    let count_row = |(class, counts): (&String, &[u64])| {
+        let row = Row::default().with("True class", class);
+        classes
+            .iter()
+            .zip(counts)
+            .fold(row, |row, (called, &count)| row.with(("", format!("Called {called}")), count))
+    };
+    let mut each_class = Vec::new();
+    for (class, name) in (0..=u8::MAX).zip(classes) {
+        let against_rest = table.one_vs_rest(class)?.summary(intervals.summary())?;
+        each_class.push(
+            Row::default()
+                .with("Class", name)
+                .with("Sensitivity", against_rest.sensitivity)
+                .with("Specificity", against_rest.specificity)
+                .with("Positive predictive value", against_rest.ppv)
+                .with("Negative predictive value", against_rest.npv)
+                .with("F1", against_rest.f1.value),
+        );
+    }
+    let mut section = Section::new(name);
+    section
+        .display(classes.iter().zip(counts()).map(count_row))
+        .data("counts", counts().collect::<Vec<_>>())
+        .fact("Accuracy", summary.accuracy)
+        .fact("Balanced accuracy", summary.balanced_accuracy.value)
+        .fact("No-information rate", summary.no_information_rate.value)
+        .fact(("no_information_p_value", "p, accuracy above that rate"), summary.no_information_p.value)
+        .fact(("kappa", "Cohen's kappa"), summary.kappa.value)
+        .fact("Matthews correlation", summary.mcc.value)
+        .fact("Macro F1", summary.f1_macro.value)
+        .fact("Micro F1", summary.f1_micro.value)
+        .fact("Weighted F1", summary.f1_weighted.value)
+        // These two mean something only if the labels sort in the classes' own order.
+        .facts_shown_if(
+            false,
+            [
+                ("Linear kappa", summary.kappa_linear.value),
+                ("Quadratic kappa", summary.kappa_quadratic.value),
+            ],
+        )
+        .table("each_class", each_class);
+    Ok(section)
+}

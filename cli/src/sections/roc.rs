@@ -1,0 +1,151 @@
+//! A ROC curve's figures, best cut-offs and plots.
+
+use crate::options::{Intervals, RocOptions};
+use crate::plot::{Axis, Ink, Plot, Point, Shape};
+use crate::report::{Name, Row, Section, Value, number_text};
+use anyhow::Result;
+use dxkit::roc::{Bounded, Criterion, Curve, Figure, RocPoint};
+use dxkit::stats::Estimate;
+use dxkit::{Direction, Error};
+
+/// A plot keeps a point once sensitivity and specificity have moved this far together.
+const PLOT_STEP: f64 = 1e-3;
+
+pub struct Analysis<'a> {
+    pub curve: &'a Curve<'a>,
+    pub intervals: &'a Intervals,
+    pub options: &'a RocOptions,
+    /// A curve's threshold as users give it.
+    pub threshold: &'a dyn Fn(f64) -> f64,
+}
+
+impl Analysis<'_> {
+    pub fn section(&self, name: impl Into<Name>) -> Result<Section> {
+        let mut section = Section::new(name);
+        let bounds = match self.curve.auc_bounds() {
+            Err(Error::Undefined) => {
+                section.fact("AUC", Estimate::UNDEFINED).note("A ROC curve needs rows of both classes.");
+                return Ok(section);
+            }
+            bounds => bounds?,
+        };
+        let auc = self.auc();
+        section.fact("AUC", auc);
+        let precision = self.curve.figure(Figure::AveragePrecision);
+        section.fact("Average precision", precision.map(|precision| precision.value));
+        if bounds.lower < bounds.upper {
+            let precision = self.curve.figure_bounds(Figure::AveragePrecision)?;
+            section
+                .fact(("auc_bounds", "AUC, bounds of binning"), Value::Bounds([bounds.lower, bounds.upper]))
+                .fact(
+                    ("average_precision_bounds", "Average precision, likewise"),
+                    Value::Bounds([precision.lower, precision.upper]),
+                );
+        }
+        self.add_cutoffs(&mut section)?;
+        if !auc.defined {
+            section.note("The bins are too coarse for an AUC; only its bounds are known.");
+        } else if auc.interval().is_err() {
+            section.note("The AUC has no interval: its variance is 0, or a class has only one row.");
+        }
+        if auc.value < 0.5 {
+            section.note(
+                "The AUC is below 0.5: in these rows the other end of the scale goes with the condition.",
+            );
+        }
+        Ok(section)
+    }
+
+    /// The AUC, with its interval if it has one.
+    pub fn auc(&self) -> Estimate {
+        let alone = |auc: Bounded| Estimate { value: auc.value, defined: true, ..Estimate::UNDEFINED };
+        self.curve
+            .auc_interval(self.intervals.level, self.options.auc_interval())
+            .or_else(|_| self.curve.auc().map(alone))
+            .unwrap_or(Estimate::UNDEFINED)
+    }
+
+    fn add_cutoffs(&self, section: &mut Section) -> Result<()> {
+        let RocOptions { sensitivity, specificity, .. } = *self.options;
+        let criteria = [
+            ("Youden's J".into(), Criterion::Youden),
+            (format!("sensitivity >= {sensitivity}"), Criterion::Sensitivity(sensitivity)),
+            (format!("specificity >= {specificity}"), Criterion::Specificity(specificity)),
+        ];
+        let rule = if self.curve.direction() == Direction::HigherIsPositive {
+            "Positive from"
+        } else {
+            "Positive up to"
+        };
+        let mut rows = Vec::new();
+        for (name, criterion) in criteria {
+            let best =
+                self.curve.best_cutoff(criterion, self.intervals.level, self.intervals.proportion())?;
+            rows.push(
+                Row::default()
+                    .with(("criterion", "Best cut-off for"), name as String)
+                    .with(("cutoff", rule), Value::Exact((self.threshold)(best.point.threshold)))
+                    .with("Sensitivity", best.sensitivity)
+                    .with("Specificity", best.specificity),
+            );
+        }
+        section.table("best_cutoffs", rows);
+        section.note("These cut-offs were chosen on the same rows, so their figures are optimistic.");
+        Ok(())
+    }
+
+    /// What the plots need; `None` if there is no curve.
+    pub fn trace(&self, name: &str) -> Option<Trace> {
+        let mut points: Vec<RocPoint> = Vec::new();
+        let mut all = self.curve.points().ok()?.peekable();
+        while let Some(point) = all.next() {
+            let progress = |point: &RocPoint| point.sensitivity - point.specificity;
+            let is_far = |from: &RocPoint, to: &RocPoint| progress(to) - progress(from) >= PLOT_STEP;
+            if points.last().is_none_or(|last| is_far(last, &point))
+                || all.peek().is_none_or(|next| is_far(&point, next))
+            {
+                let threshold = if point.threshold.is_finite() {
+                    (self.threshold)(point.threshold)
+                } else {
+                    point.threshold
+                };
+                points.push(RocPoint { threshold, ..point });
+            }
+        }
+        Some(Trace { name: name.into(), auc: self.curve.auc().map_or(f64::NAN, |auc| auc.value), points })
+    }
+}
+
+pub struct Trace {
+    name: String,
+    auc: f64,
+    points: Vec<RocPoint>,
+}
+
+impl Trace {
+    pub fn threshold_plot(&self) -> Plot {
+        let title = "Sensitivity and specificity against the cut-off";
+        let mut plot =
+            Plot::new(title, Axis::fitted(&format!("Cut-off for {}", self.name)), Axis::share("Share"));
+        // A point's figures hold from just past the previous threshold to its own.
+        let stairs = |rate: fn(&RocPoint) -> f64| -> Vec<Point> {
+            let stair =
+                |pair: &[RocPoint]| [pair[0].threshold, pair[1].threshold].map(|x| (x, rate(&pair[1])));
+            self.points.windows(2).flat_map(stair).collect()
+        };
+        plot.add(Ink::Series(1), Shape::Line(stairs(|point| point.sensitivity))).named("sensitivity");
+        plot.add(Ink::Series(0), Shape::Line(stairs(|point| point.specificity))).named("specificity");
+        plot
+    }
+}
+
+pub fn curves_plot(traces: &[Trace]) -> Plot {
+    let title = if traces.len() == 1 { "ROC curve" } else { "ROC curves" };
+    let mut plot = Plot::new(title, Axis::share("1 - specificity"), Axis::share("Sensitivity"));
+    plot.diagonal();
+    for (series, Trace { name, auc, points }) in traces.iter().enumerate() {
+        let line = points.iter().map(|point| (1.0 - point.specificity, point.sensitivity)).collect();
+        plot.add(Ink::Series(series), Shape::Line(line)).named(format!("{name}, AUC {}", number_text(*auc)));
+    }
+    plot
+}

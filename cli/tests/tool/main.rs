@@ -1,0 +1,14 @@
+//! Runs the `dxkit` program as its users do.
+
+#[cfg(unix)]
+mod browser;
+mod export;
+mod figures;
+mod outputs;
+mod reading;
+mod snapshots;
+mod support;
+
+#[allow(dead_code)]
+#[path = "../../../tests/support/tolerance.rs"]
+mod tolerance;

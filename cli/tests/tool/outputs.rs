@@ -1,0 +1,125 @@
+//! Outputs are whole or absent, never replace an input, and keep users' text as text.
+
+use crate::support::{AWKWARD_LABEL, Folder, awkward_iris};
+use std::fs::{self, File};
+
+const FIT: &str = "fit wdbc.csv 'diagnosis ~ radius_mean' --positive M";
+
+#[test]
+fn an_output_never_replaces_an_input_under_any_name() {
+    let folder = Folder::new();
+    let before = folder.read("wdbc.csv");
+    fs::hard_link(folder.path("wdbc.csv"), folder.path("link.csv")).unwrap();
+    for option in
+        ["--scores wdbc.csv", "--scores ./wdbc.csv", "--report link.csv", "--test iris.csv --scores iris.csv"]
+    {
+        folder.fails(1, &format!("{FIT} {option}"), &["an input cannot be an output"]);
+    }
+    let mut piped = folder.command(&format!("{} --scores wdbc.csv", FIT.replace("wdbc.csv", "-")));
+    assert_eq!(
+        piped.stdin(File::open(folder.path("wdbc.csv")).unwrap()).output().unwrap().status.code(),
+        Some(1)
+    );
+    folder.fails(1, &format!("{FIT} --scores out --report ./out"), &["two outputs"]);
+    assert_eq!(folder.read("wdbc.csv"), before);
+}
+
+#[test]
+fn a_run_that_fails_late_writes_nothing_and_keeps_old_files() {
+    let folder = Folder::with("scores.csv", "old");
+    let files = folder.file_count();
+    let outputs = "--scores scores.csv --report page.html --export model.h";
+    folder.fails(1, &format!("{FIT} {outputs} --range radius_mean=100:200"), &["outside the ranges"]);
+    folder.fails(1, &format!("{FIT} --scores scores.csv --report absent/page.html"), &["absent/page.html"]);
+    assert_eq!((folder.file_count(), folder.read("scores.csv").as_str()), (files, "old"));
+    folder.text(&format!("{FIT} {outputs}"));
+    assert_eq!(folder.file_count(), files + 2);
+}
+
+#[test]
+fn wrong_options_exit_with_2() {
+    let folder = Folder::new();
+    for options in [
+        "--level 95",
+        "--cutoff 1.5",
+        "--holdout 0",
+        "--firth --l2 1",
+        "--l2 -1",
+        "--raw",
+        "--i16",
+        "--export m.txt",
+        "--export m.h --name int",
+        "--export m.h --range x=1:2",
+        "--export m.h --range radius_mean=2:1",
+    ] {
+        folder.fails(2, &format!("{FIT} {options}"), &["error"]);
+    }
+    folder.fails(2, "table --tp -1 --fp 0 --fn 0 --tn 0", &["--tp"]);
+    folder.fails(2, "knn iris.csv 'species ~ .' --split split --cutoff 0.3", &["two classes"]);
+}
+
+#[test]
+fn a_spreadsheet_sees_no_formula_in_the_scores_and_the_tool_reads_them_back() {
+    let folder =
+        Folder::with("data.csv", "id,x,result\n=cmd(),-1.5,-\n@a,2,-\n+b,3,+\n \t=1,4,-\ne,5,+\nf,6,+\n");
+    let fit = folder.json("fit data.csv 'result ~ x' --positive + --scores out.csv");
+    assert_eq!(folder.column("out.csv", "id"), ["'=cmd()", "'@a", "'+b", "'=1", "e", "f"]);
+    assert_eq!(folder.column("out.csv", "x")[0], "-1.5");
+    assert_eq!(
+        folder.json("evaluate out.csv 'result ~ score' --positive +")["score"]["auc"],
+        fit["evaluation"]["auc"]
+    );
+}
+
+#[test]
+fn scores_keep_the_separator_and_decimal_mark_of_their_file() {
+    let folder = Folder::with("data.csv", "x;y\n1,5;0\n2,5;0\n3,1;1\n4;0\n5;1\n6;1\n");
+    folder.text("knn data.csv 'y ~ x' -k 2 --scores out.csv");
+    assert!(folder.read("out.csv").starts_with("x;y;score\n1,5;0;0,5\n"));
+}
+
+#[test]
+fn names_and_labels_stay_text_in_a_page_and_on_a_terminal() {
+    let folder = Folder::new();
+    folder.write("data.csv", awkward_iris(&folder).replace("virginica", "\u{1B}[2Jred"));
+    let text = folder.text("knn data.csv 'species ~ .' --split split --report page.html");
+    assert!(text.contains(AWKWARD_LABEL) && !text.contains('\u{1B}'));
+    let page = folder.read("page.html");
+    assert!(!page.contains("<script") && !page.contains("<img"));
+    assert_eq!(page.matches("<svg").count(), page.matches("</svg>").count());
+}
+
+#[test]
+fn extreme_values_give_a_page_or_an_error_but_never_a_panic() {
+    let columns = [
+        ["1"; 4],
+        ["1e308", "-1e308", "0", "1"],
+        ["1e-320", "0", "2e-320", "0"],
+        ["1e15", "1000000000000001", "1000000000000002", "1e15"],
+        ["1e-30", "3e-30", "2e-30", "4e-30"],
+    ];
+    for [a, b, c, d] in columns {
+        let folder = Folder::with(
+            "data.csv",
+            format!("y,x,z\n0,{a},1\n0,{b},3\n1,{c},2\n1,{d},5\n0,{d},4\n1,{a},4\n"),
+        );
+        folder.text("evaluate data.csv 'y ~ x + z' --cutoff 1 --report page.html");
+        assert!(!folder.read("page.html").contains("NaN"));
+        for model in [
+            "fit data.csv 'y ~ x'",
+            "fit data.csv 'y ~ .' --l2 1",
+            "knn data.csv 'y ~ .' -k 1",
+            "knn data.csv 'y ~ .' -k 1 --raw",
+        ] {
+            for export in ["", "--export m.h", "--export m.h --i16"] {
+                let output = folder.run(&format!("{model} --report page.html {export}"));
+                let message = String::from_utf8_lossy(&output.stderr);
+                assert!(
+                    output.status.success()
+                        || (output.status.code() == Some(1) && message.contains("data.csv")),
+                    "{model} {export} on {b}: {message}"
+                );
+            }
+        }
+    }
+}
