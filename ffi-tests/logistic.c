@@ -215,7 +215,7 @@ static void softmax_model(uint16_t inputs, unsigned features) {
         CHECK((own == DXK_OK) == (likeliest >= 0));
         CHECK(memcmp(single, &scores[row * classes], classes * sizeof single[0]) == 0);
         digest_f32(single[0]);
-        CHECK_STATUS(dxk_softmax_logits(&model, &rows[row * inputs], inputs, single, classes, NULL), own);
+        CHECK_STATUS(dxk_softmax_probabilities(&model, &rows[row * inputs], inputs, single, classes, NULL), own);
         digest_f32(single[1]);
         digest_u64((uint64_t)(likeliest + 1));
     }

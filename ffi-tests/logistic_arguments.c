@@ -162,7 +162,7 @@ static void softmax_model(void) {
                                .weights = memory.weights};
     dxk_softmax_class likeliest = 0;
     before = memory;
-    CHECK_STATUS(dxk_softmax_logits(&model, memory.sample, 1, &memory.third, 2, &likeliest), DXK_ERR_OVERLAP);
+    CHECK_STATUS(dxk_softmax_probabilities(&model, memory.sample, 1, &memory.third, 2, &likeliest), DXK_ERR_OVERLAP);
     CHECK(likeliest == -1 && memcmp(&before, &memory, sizeof memory) == 0);
 }
 

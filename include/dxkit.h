@@ -391,6 +391,9 @@ typedef uint8_t dxk_truth;
 /** The `version` of a dxk_knn or dxk_knn_i16. */
 #define DXK_KNN_LAYOUT 1
 
+/** All of a model that is not in its storage. */
+typedef struct dxk_header dxk_header;
+
 /**
  * A threshold, its rule and an optional equivocal band. The fields are private.
  *
@@ -1245,6 +1248,15 @@ typedef struct {
   /** The range, or the standard deviation. A feature that never varied gets 1. */
   double divisor;
 } dxk_scaling;
+
+/** How an accumulator uses its storage: words of settings, then words of sums. */
+typedef struct {
+  /** The number of classes, or of bins. */
+  uint32_t size;
+  uint32_t settings;
+  /** Settings and sums together. */
+  uint32_t words;
+} dxk_shape;
 
 #ifdef __cplusplus
 extern "C" {
@@ -2136,15 +2148,6 @@ dxk_status dxk_softmax_probabilities(const dxk_softmax *model,
                                      float *probabilities,
                                      size_t probabilities_len,
                                      dxk_softmax_class *likeliest);
-
-/** As dxk_softmax_probabilities, for logits. */
-DXK_MUST_USE
-dxk_status dxk_softmax_logits(const dxk_softmax *model,
-                              const float *sample,
-                              size_t sample_len,
-                              float *logits,
-                              size_t logits_len,
-                              dxk_softmax_class *likeliest);
 
 /** As dxk_logistic_probability_batch, with `class_count` probabilities for each sample, row by row. */
 DXK_MUST_USE

@@ -79,8 +79,8 @@ impl<'a> Coefficients<'a> {
     /// 0; [`Error::NumericRange`] if a value does not fit the model's numbers; or
     /// [`Error::BufferTooShort`]. The storage is unchanged then.
     pub fn to_logistic<'s>(&self, storage: &'s mut [u32]) -> Result<(Logistic<'s>, Accuracy)> {
-        let (model, accuracy) = self.convert(Target::Logistic, storage)?;
-        Ok((model.as_logistic(), accuracy))
+        let (header, accuracy) = self.convert(Target::Logistic, storage)?;
+        Ok((header.over(storage).as_logistic(), accuracy))
     }
 
     /// Makes the integer model, with its checksum, in `storage`.
@@ -89,8 +89,8 @@ impl<'a> Coefficients<'a> {
     /// Those of [`Coefficients::to_logistic`]. It is a [`Error::NumericRange`] for one term to move
     /// the logit by more than 2048 across the ranges.
     pub fn to_logistic_i16<'s>(&self, storage: &'s mut [u32]) -> Result<(LogisticI16<'s>, Accuracy)> {
-        let (model, accuracy) = self.convert(Target::LogisticI16, storage)?;
-        Ok((model.as_i16(), accuracy))
+        let (header, accuracy) = self.convert(Target::LogisticI16, storage)?;
+        Ok((header.over(storage).as_i16(), accuracy))
     }
 
     /// Makes the softmax model, with its checksum, in `storage`.
@@ -98,8 +98,8 @@ impl<'a> Coefficients<'a> {
     /// # Errors
     /// Those of [`Coefficients::to_logistic`].
     pub fn to_softmax<'s>(&self, storage: &'s mut [u32]) -> Result<(Softmax<'s>, Accuracy)> {
-        let (model, accuracy) = self.convert(Target::Softmax, storage)?;
-        Ok((model.as_softmax(), accuracy))
+        let (header, accuracy) = self.convert(Target::Softmax, storage)?;
+        Ok((header.over(storage).as_softmax(), accuracy))
     }
 
     #[inline(never)]

@@ -4,8 +4,8 @@
 //! The bounds add, term by term, the rounding of the weight and of each operation, each times the
 //! largest size that the term has within the ranges.
 
-use super::expansion::{Substitution, Term, Weight};
-use super::stored::{INTERCEPTS, Shape, Stored};
+use super::expansion::{Factors, Weight};
+use super::stored::{Header, INTERCEPTS, Shape};
 use super::{Accuracy, Coefficients, LogisticI16, LogitQ12};
 use crate::inputs::Range;
 use crate::{Error, Result};
@@ -33,24 +33,19 @@ pub(crate) enum Target {
 
 struct Conversion<'a> {
     source: &'a Coefficients<'a>,
-    is_integer: bool,
+    shape: Shape,
 }
 
 impl Coefficients<'_> {
-    #[inline(never)]
-    pub(crate) fn convert<'s>(
-        &self,
-        target: Target,
-        storage: &'s mut [u32],
-    ) -> Result<(Stored<'s>, Accuracy)> {
+    /// Lays the model in `storage`, which a failure leaves alone.
+    #[inline(always)]
+    pub(crate) fn convert(&self, target: Target, storage: &mut [u32]) -> Result<(Header, Accuracy)> {
         self.check(target)?;
-        let conversion = Conversion { source: self, is_integer: target == Target::LogisticI16 };
-        let shape = conversion.plan()?;
-        let room = shape.room(storage)?;
-        let accuracy = conversion.write(&shape, room);
-        let mut model = shape.split(room, 0);
-        model.checksum = model.compute_checksum();
-        Ok((model, accuracy))
+        let mut conversion = Conversion { source: self, shape: Shape::EMPTY };
+        conversion.plan(target == Target::LogisticI16)?;
+        let room = conversion.shape.room(storage)?;
+        let accuracy = conversion.write(room);
+        Ok((Header { checksum: conversion.checksum(room), shape: conversion.shape }, accuracy))
     }
 }
 
@@ -69,16 +64,17 @@ impl Conversion<'_> {
         }
     }
 
-    fn substitution(&self, input: usize) -> Substitution {
-        let range = self.range(input);
-        let (origin, unit) = if self.is_integer {
-            (range.value(0), f64::from(CODE_ONE) * range.step())
-        } else {
-            (self.centre(input).into(), 1.0)
+    /// Where z = gain * u + offset: the input's gain, or its offset.
+    #[inline(never)]
+    fn substitute(&self, input: usize, wants_gain: bool) -> f64 {
+        let (range, mean) = (self.range(input), self.source.means.get(input).unwrap_or(&0.0));
+        let unscaled = match (wants_gain, self.shape.is_integer) {
+            (true, true) => f64::from(CODE_ONE) * range.step(),
+            (true, false) => 1.0,
+            (false, true) => range.value(0) - mean,
+            (false, false) => f64::from(self.centre(input)) - mean,
         };
-        let mean = self.source.means.get(input).unwrap_or(&0.0);
-        let scale = self.source.scales.get(input).unwrap_or(&1.0);
-        Substitution { gain: unit / scale, offset: (origin - mean) / scale }
+        unscaled / self.source.scales.get(input).unwrap_or(&1.0)
     }
 
     /// `error` times the largest size of an input's u. No error stays none, however far the input reaches.
@@ -89,80 +85,88 @@ impl Conversion<'_> {
     }
 
     #[inline(never)]
-    fn weight(&self, class: usize, term: &Term) -> Weight {
-        self.source.weight_of(class, term, |input| self.substitution(input))
+    fn weight(&self, class: usize, term: &Factors) -> Weight {
+        self.source.weight_of(class, term, |input, wants_gain| self.substitute(input, wants_gain))
+    }
+
+    #[inline(never)]
+    fn checksum(&self, room: &[u8]) -> u32 {
+        self.shape.split(room, 0).compute_checksum()
     }
 
     /// Finds the shape, and checks that every number will fit.
     #[inline(never)]
-    fn plan(&self) -> Result<Shape> {
+    fn plan(&mut self, is_integer: bool) -> Result<()> {
         let inputs = self.source.input_count();
-        let has_centres = !self.is_integer && (0..inputs).any(|input| self.centre(input) != 0.0);
-        let mut shape = Shape {
+        let has_centres = !is_integer && (0..inputs).any(|input| self.centre(input) != 0.0);
+        self.shape = Shape {
             classes: self.source.intercepts.len(),
             inputs,
             interactions: self.source.interaction_count(),
             centres: if has_centres { inputs } else { 0 },
             ranges: self.source.ranges.len(),
-            shift: if self.is_integer { LogisticI16::MAX_SHIFT.into() } else { 0 },
-            is_integer: self.is_integer,
+            shift: if is_integer { LogisticI16::MAX_SHIFT.into() } else { 0 },
+            is_integer,
         };
-        if !shape.is_possible() {
+        if !self.shape.is_possible() {
             return Err(Error::Length);
         }
-        let mut fits = (0..shape.centres).all(|input| self.centre(input).is_finite());
+        let mut fits = (0..self.shape.centres).all(|input| self.centre(input).is_finite());
         // Bounds the size of an integer model's logit.
         let mut total = 0.0;
-        for class in 0..shape.classes {
-            for term in self.source.terms() {
-                let Weight { value, .. } = self.weight(class, &term);
+        for class in 0..self.shape.classes {
+            let mut terms = self.source.terms();
+            while let Some(term) = terms.advance() {
+                let Weight { value, .. } = self.weight(class, term);
                 let size = (value as f32).abs();
-                if !self.is_integer {
+                if !is_integer {
                     fits &= size.is_normal() || value.to_bits() << 1 == 0;
                     continue;
                 }
                 total += size;
                 // Rounding to `f32` keeps order, so what passes here rounds to at most 32767.
-                while fits && term.0.order != 0 && size >= (CODE_ONE - 0.5) * weight_unit(shape.shift) {
-                    fits = shape.shift > 0;
-                    shape.shift = shape.shift.saturating_sub(1);
+                while fits && !term.is_empty() && size >= (CODE_ONE - 0.5) * weight_unit(self.shape.shift) {
+                    fits = self.shape.shift > 0;
+                    self.shape.shift = self.shape.shift.saturating_sub(1);
                 }
             }
         }
-        if fits && total < MOST_LOGIT { Ok(shape) } else { Err(Error::NumericRange) }
+        if fits && total < MOST_LOGIT { Ok(()) } else { Err(Error::NumericRange) }
     }
 
     #[inline(never)]
-    fn write(&self, shape: &Shape, room: &mut [u8]) -> Accuracy {
+    fn write(&self, room: &mut [u8]) -> Accuracy {
+        let shape = &self.shape;
         let (mut intercepts, mut rest) =
             room.split_at_mut_checked(shape.bytes(INTERCEPTS)).unwrap_or_default();
         for input in 0..shape.centres {
             push(&mut rest, &self.centre(input).to_ne_bytes());
         }
         push(&mut rest, bytemuck::cast_slice(self.source.ranges));
-        for term in self.source.terms().filter(|term| term.0.order >= 2) {
-            push(&mut rest, bytemuck::bytes_of(&term.0));
+        let mut terms = self.source.terms();
+        while let Some(term) = terms.advance() {
+            if term.len() >= 2 {
+                push(&mut rest, bytemuck::bytes_of(&terms.current));
+            }
         }
 
         let (mut worst, mut quantising) = (0.0, 0.0);
         for class in 0..shape.classes {
             let mut error = 0.0;
-            for term in self.source.terms() {
-                let (weight, order) = (self.weight(class, &term), f32::from(term.0.order));
-                let place = if term.0.order == 0 { &mut intercepts } else { &mut rest };
+            let mut terms = self.source.terms();
+            while let Some(term) = terms.advance() {
+                let (weight, order) = (self.weight(class, term), term.len() as f32);
+                let place = if term.is_empty() { &mut intercepts } else { &mut rest };
                 let size = bound(weight.value);
-                let mut rounding = bound(weight.size) * EXPANSION_ROUNDING;
-                if !self.is_integer {
+                let mut rounding = weight.size * EXPANSION_ROUNDING;
+                if !shape.is_integer {
                     push(place, &(weight.value as f32).to_ne_bytes());
                     // The weight, each centring and product, and every addition that may follow.
                     rounding += size
                         * F32_ROUNDING
                         * (1.0 + 2.0 * order + (shape.inputs + shape.interactions) as f32);
-                    rounding = term
-                        .factors()
-                        .iter()
-                        .fold(rounding, |error, &input| self.magnify(error, input.into()));
-                } else if term.0.order == 0 {
+                    rounding = term.iter().fold(rounding, |error, &input| self.magnify(error, input.into()));
+                } else if term.is_empty() {
                     // The shift rounds down, by a half on average.
                     push(place, &nearest(weight.value * f64::from(LOGIT_ONE) + 0.5).to_ne_bytes());
                     rounding += 1.0 / LOGIT_ONE;

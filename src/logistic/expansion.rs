@@ -4,52 +4,14 @@
 use super::Coefficients;
 use crate::inputs::Interaction;
 
-/// A product of any order: of no inputs for the intercept, and of one for an input's own term.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Term(pub Interaction);
-
-impl Term {
-    pub fn factors(&self) -> &[u16] {
-        self.0.inputs.get(..self.0.order.into()).unwrap_or_default()
-    }
-
-    /// The factors whose bits are set in `mask`.
-    #[inline(never)]
-    fn select(&self, mask: u32) -> Self {
-        let mut part = Interaction::default();
-        for (place, &input) in self.factors().iter().enumerate() {
-            if mask >> place & 1 == 1
-                && let Some(free) = part.inputs.get_mut(usize::from(part.order))
-            {
-                *free = input;
-                part.order += 1;
-            }
-        }
-        Self(part)
-    }
-
-    /// The mask of the first places that hold the factors of `part`, if they are all here.
-    #[inline(never)]
-    fn find(&self, part: &Self) -> Option<u32> {
-        part.factors().iter().try_fold(0, |taken, factor| {
-            let mut places = self.factors().iter().enumerate();
-            let place = places.position(|(place, input)| input == factor && taken >> place & 1 == 0)?;
-            Some(taken | 1 << place)
-        })
-    }
-}
-
-/// z = gain * u + offset.
-pub(super) struct Substitution {
-    pub gain: f64,
-    pub offset: f64,
-}
+/// The inputs that a term multiplies: none for the intercept, and one for an input's own term.
+pub(super) type Factors = [u16];
 
 /// A weight, and the sum of the sizes of its parts, to which its rounding error is in proportion.
 #[derive(Default)]
 pub(super) struct Weight {
     pub value: f64,
-    pub size: f64,
+    pub size: f32,
 }
 
 /// The terms of a model in u: the intercept, each input, then each interaction and each product within
@@ -60,29 +22,41 @@ pub(super) struct Terms<'a> {
     position: usize,
     /// Its next part.
     mask: u32,
+    /// The last term that was given.
+    pub current: Interaction,
 }
 
-impl Iterator for Terms<'_> {
-    type Item = Term;
-
+impl Terms<'_> {
     #[inline(never)]
-    fn next(&mut self) -> Option<Term> {
+    pub fn advance(&mut self) -> Option<&Factors> {
+        let mut single = 0;
         loop {
             let (position, mask) = (self.position, self.mask);
-            let whole = self.source.term(position)?;
-            let order = whole.factors().len();
+            let whole = self.source.factors(position, &mut single)?;
             self.mask += 1;
-            if order < 2 || self.mask >> order != 0 {
+            if self.mask >> whole.len() != 0 {
                 (self.position, self.mask) = (position + 1, 0);
             }
-            if order < 2 {
-                return Some(whole);
+            let mut order = 0;
+            self.current.inputs = [0; Interaction::MAX_ORDER];
+            for (place, &input) in whole.iter().enumerate() {
+                if mask >> place & 1 == 1 {
+                    *self.current.inputs.get_mut(order)? = input;
+                    order += 1;
+                }
             }
-            let part = whole.select(mask);
-            let mut earlier = self.source.interactions.iter().take(position - 1 - self.source.input_count());
-            let is_first = part.0.order >= 2 && whole.find(&part) == Some(mask);
-            if is_first && earlier.all(|&other| Term(other).find(&part).is_none()) {
-                return Some(part);
+            self.current.order = order as u16;
+            let part = self.current.inputs.get(..order)?;
+            let is_new = if order < 2 {
+                order == whole.len()
+            } else {
+                let mut earlier =
+                    self.source.interactions.iter().take(position - 1 - self.source.input_count());
+                find(part, whole, !0) == Some(mask)
+                    && earlier.all(|other| find(part, other.factors().unwrap_or_default(), !0).is_none())
+            };
+            if is_new {
+                return self.current.inputs.get(..order);
             }
         }
     }
@@ -90,55 +64,68 @@ impl Iterator for Terms<'_> {
 
 impl Coefficients<'_> {
     pub(super) fn terms(&self) -> Terms<'_> {
-        Terms { source: self, position: 0, mask: 0 }
+        Terms { source: self, position: 0, mask: 0, current: Interaction::default() }
     }
 
     /// How many interactions the model in u has.
     pub(super) fn interaction_count(&self) -> usize {
-        self.terms().filter(|term| term.0.order >= 2).count()
+        let (mut terms, mut count) = (self.terms(), 0);
+        while let Some(term) = terms.advance() {
+            count += usize::from(term.len() >= 2);
+        }
+        count
     }
 
-    /// The term that a coefficient multiplies, with the intercept's at 0.
+    /// The term that a coefficient multiplies, with the intercept's at 0. An input's own is put in `single`.
     #[inline(never)]
-    fn term(&self, position: usize) -> Option<Term> {
-        let Some(input) = position.checked_sub(1) else { return Some(Term::default()) };
+    fn factors<'s>(&'s self, position: usize, single: &'s mut u16) -> Option<&'s Factors> {
+        let Some(input) = position.checked_sub(1) else { return Some(&[]) };
+        *single = input as u16;
         match input.checked_sub(self.input_count()) {
-            Some(interaction) => self.interactions.get(interaction).copied().map(Term),
-            None => Some(Term(Interaction { order: 1, ..Interaction::pair(input as u16, 0) })),
+            Some(interaction) => self.interactions.get(interaction)?.factors(),
+            None => Some(core::slice::from_ref(single)),
         }
     }
 
-    /// The weight of `term` in the logit of `class`.
+    /// The weight of `term` in the logit of `class`. `substitute` gives an input's gain if it stays a
+    /// factor, and else its offset.
+    #[inline(always)]
     pub(super) fn weight_of(
         &self,
         class: usize,
-        term: &Term,
-        substitution: impl Fn(usize) -> Substitution,
+        term: &Factors,
+        substitute: impl Fn(usize, bool) -> f64,
     ) -> Weight {
-        let mut weight = Weight::default();
+        let (mut weight, mut single, mut position) = (Weight::default(), 0, 0);
         let first_weight = class * (self.input_count() + self.interactions.len());
-        let mut position = 0;
-        while let Some(whole) = self.term(position) {
+        while let Some(whole) = self.factors(position, &mut single) {
             let coefficient = if position == 0 {
                 self.intercepts.get(class)
             } else {
                 self.weights.get(first_weight + position - 1)
             };
             position += 1;
-            let (Some(&coefficient), Some(_)) = (coefficient, whole.find(term)) else { continue };
-            for mask in 0..1_u32 << whole.factors().len() {
-                let part = whole.select(mask);
-                if part.0.order == term.0.order && part.find(term).is_some() {
-                    let mut product = coefficient;
-                    for (place, &input) in whole.factors().iter().enumerate() {
-                        let Substitution { gain, offset } = substitution(input.into());
-                        product *= if mask >> place & 1 == 1 { gain } else { offset };
-                    }
-                    weight.value += product;
-                    weight.size += product.abs();
+            let (Some(&coefficient), Some(_)) = (coefficient, find(term, whole, !0)) else { continue };
+            for mask in (0..1 << whole.len()).filter(|&mask| find(term, whole, mask) == Some(mask)) {
+                let mut product = coefficient;
+                for (place, &input) in whole.iter().enumerate() {
+                    product *= substitute(input.into(), mask >> place & 1 == 1);
                 }
+                weight.value += product;
+                weight.size += (product as f32).abs();
             }
         }
         weight
     }
+}
+
+/// The mask of the first places among `allowed` where `whole` has the factors of `part`, if it has them all.
+#[inline(never)]
+fn find(part: &Factors, whole: &Factors, allowed: u32) -> Option<u32> {
+    part.iter().try_fold(0, |taken, factor| {
+        let free = allowed & !taken;
+        let place =
+            whole.iter().enumerate().position(|(place, input)| input == factor && free >> place & 1 == 1)?;
+        Some(taken | 1 << place)
+    })
 }

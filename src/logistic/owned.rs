@@ -1,7 +1,7 @@
 //! Models that hold their own storage.
 
 use super::convert::Target;
-use super::stored::{Shape, Stored};
+use super::stored::{Header, Stored};
 use super::{Accuracy, Coefficients, Logistic, LogisticI16, Softmax};
 use crate::Result;
 use heapless::Vec;
@@ -10,28 +10,24 @@ use heapless::Vec;
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(crate) struct Store<const WORDS: usize> {
-    shape: Shape,
-    checksum: u32,
+    header: Header,
     words: Vec<u32, WORDS>,
 }
 
 impl<const WORDS: usize> Store<WORDS> {
-    const EMPTY: Self = Self { shape: Shape::EMPTY, checksum: 0, words: Vec::new() };
+    const EMPTY: Self = Self { header: Header::EMPTY, words: Vec::new() };
 
     pub fn stored(&self) -> Stored<'_> {
-        self.shape.split(bytemuck::cast_slice(&self.words), self.checksum)
+        self.header.over(&self.words)
     }
 
     /// Holds the model that `make` lays in the storage, which it must leave alone if it fails.
-    pub fn replace<T>(&mut self, make: impl FnOnce(&mut [u32]) -> Result<(Stored<'_>, T)>) -> Result<T> {
+    pub fn replace<T>(&mut self, make: impl FnOnce(&mut [u32]) -> Result<(Header, T)>) -> Result<T> {
         // Cannot fail: this is the capacity.
         _ = self.words.resize(WORDS, 0);
-        let made = make(&mut self.words).map(|(model, rest)| {
-            (self.shape, self.checksum) = (model.shape, model.checksum);
-            rest
-        });
-        self.words.truncate(self.shape.total_bytes().div_ceil(size_of::<u32>()));
-        made
+        let made = make(&mut self.words).inspect(|(header, _)| self.header = *header);
+        self.words.truncate(self.header.shape.total_bytes().div_ceil(size_of::<u32>()));
+        made.map(|(_, rest)| rest)
     }
 }
 

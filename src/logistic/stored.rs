@@ -87,13 +87,27 @@ impl Shape {
     }
 
     /// The model whose parts lie end to end in `bytes`.
-    #[inline(never)]
-    pub fn split<'a>(&self, mut bytes: &'a [u8], checksum: u32) -> Stored<'a> {
-        let mut model = Stored { shape: *self, parts: [&[]; PARTS], checksum, is_from_wire: false };
-        for (part, place) in model.parts.iter_mut().enumerate() {
-            *place = bytes.split_off(..self.bytes(part)).unwrap_or_default();
-        }
+    #[inline(always)]
+    pub fn split<'a>(&self, bytes: &'a [u8], checksum: u32) -> Stored<'a> {
+        let mut model = Stored { shape: *self, parts: [bytes; PARTS], checksum, is_from_wire: false };
+        model.cut_parts();
         model
+    }
+}
+
+/// All of a model that is not in its storage.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub(crate) struct Header {
+    pub shape: Shape,
+    pub checksum: u32,
+}
+
+impl Header {
+    pub const EMPTY: Self = Self { shape: Shape::EMPTY, checksum: 0 };
+
+    pub fn over<'a>(&self, storage: &'a [u32]) -> Stored<'a> {
+        self.shape.split(cast(storage), self.checksum)
     }
 }
 
@@ -108,6 +122,16 @@ pub(crate) struct Stored<'a> {
 }
 
 impl<'a> Stored<'a> {
+    /// Where every part is all of the bytes, leaves each with its own.
+    #[inline(never)]
+    fn cut_parts(&mut self) {
+        let mut start = 0;
+        for (part, bytes) in self.parts.iter_mut().enumerate() {
+            let end = start + self.shape.bytes(part);
+            (*bytes, start) = (bytes.get(start..end).unwrap_or_default(), end);
+        }
+    }
+
     pub fn verify(&self) -> Result<()> {
         if self.checked_checksum()? == self.checksum { Ok(()) } else { Err(Error::Checksum) }
     }

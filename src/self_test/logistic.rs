@@ -2,13 +2,14 @@
 
 use super::expect;
 use crate::Result;
-use crate::logistic::{Logistic, LogisticI16, Softmax};
+use crate::logistic::classes::Link;
+use crate::logistic::{LogisticI16, Softmax};
 use core::hint::black_box;
 
 /// Enough for every loop of each kernel.
 const INPUTS: usize = 9;
-/// A block of the widest vectors, and a row more.
-const ROWS: usize = if crate::kernel::score::HAS_VECTORS { 17 } else { 2 };
+/// A block of the widest vectors, and the rows that its loads reach into.
+const ROWS: usize = if crate::kernel::score::HAS_VECTORS { 19 } else { 1 };
 
 pub(crate) const WEIGHTS: &[f32; INPUTS] = &[1.0, -2.0, 3.0, -4.0, 5.0, -6.0, 7.0, -8.0, 9.0];
 pub(crate) const WEIGHTS_I16: &[i16; INPUTS] = &[-32768, 32767, 3, -4, 5, -6, 7, -8, 256];
@@ -30,27 +31,27 @@ pub(crate) const SIGMOID_OF_MINUS_ONE_Q15: u16 = 8813;
 /// # Errors
 /// [`Error::SelfTest`](crate::Error::SelfTest), or the error of a call that should have passed.
 pub fn run() -> Result<()> {
-    let sample = black_box(WEIGHTS);
-    let model = Logistic::new(INTERCEPT, WEIGHTS);
-    let centred = Logistic { intercept: -1.0, centres: WEIGHTS, ..model };
-    expect(model.logit(sample)?.0 == -1.0 && centred.logit(&[0.0; INPUTS])?.0 == INTERCEPT)?;
-
-    let mut scores = [0.0; ROWS];
-    model.probability_batch([*sample; ROWS].as_flattened(), &mut scores)?.complete()?;
-    expect(scores.iter().all(|&probability| is_sigmoid_of_minus_one(probability)))?;
-
+    const PLAIN: &Softmax = &Softmax::new(&[INTERCEPT], WEIGHTS);
+    // With these centres, a sample of zeros gives the same logit.
+    const CENTRED: &Softmax = &Softmax { intercepts: &[284.0], centres: WEIGHTS, ..*PLAIN };
     // The logits are 1 and 2.
-    let class = Softmax::new(&[0.0, 4.0], &[1.0, -2.0]).probabilities(&sample[..1], &mut scores)?;
-    expect(class == 1 && is_sigmoid_of_minus_one(scores[0]))?;
-
-    let (ranges, interactions) = (&[], &[]);
-    let model = LogisticI16 {
+    const TWO_CLASSES: &Softmax = &Softmax::new(&[0.0, 4.0], &[1.0, -2.0]);
+    const INTEGER: &LogisticI16 = &LogisticI16 {
         intercept: INTERCEPT_Q12,
         shift: 0,
         weights: WEIGHTS_I16,
-        ranges,
-        interactions,
+        ranges: &[],
+        interactions: &[],
         checksum: 0,
     };
-    expect(model.probability(black_box(WEIGHTS_I16))?.0 == SIGMOID_OF_MINUS_ONE_Q15)
+    const SAMPLES: &[[f32; INPUTS]] = &[*WEIGHTS; ROWS];
+    const CASES: &[(&Softmax, &[f32])] =
+        &[(PLAIN, SAMPLES.as_flattened()), (CENTRED, &[0.0; ROWS * INPUTS]), (TWO_CLASSES, &[1.0; ROWS])];
+
+    for (model, rows) in black_box(CASES) {
+        let mut scores = [0.0; 2 * ROWS];
+        _ = model.score_batch(rows, &mut scores, Link::Probability)?;
+        expect(is_sigmoid_of_minus_one(scores[0]))?;
+    }
+    expect(INTEGER.probability(black_box(WEIGHTS_I16))?.0 == SIGMOID_OF_MINUS_ONE_Q15)
 }

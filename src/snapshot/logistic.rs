@@ -1,7 +1,7 @@
 //! The payloads of logistic and softmax models. All three have one layout.
 
 use super::envelope::{Kind, ReadPayload, WritePayload, payload};
-use crate::logistic::stored::{PARTS, Shape, Stored};
+use crate::logistic::stored::{Header, PARTS, Shape, Stored};
 use crate::logistic::{Logistic, LogisticI16, OwnedLogistic, OwnedLogisticI16, OwnedSoftmax, Softmax};
 use crate::wire::{Reader, Writer};
 use crate::{Error, Result};
@@ -13,7 +13,7 @@ fn write(model: &Stored<'_>, writer: &mut Writer<'_>) {
 
 /// Checks the whole payload, and only then lays the model in `storage`.
 #[inline(never)]
-fn read<'s>(mut reader: Reader<'_>, kind: Kind, storage: &'s mut [u32]) -> Result<Stored<'s>> {
+fn read(mut reader: Reader<'_>, kind: Kind, storage: &mut [u32]) -> Result<Header> {
     let mut counts = [0_u32; 6];
     reader.take_all(&mut counts)?;
     let [classes, inputs, interactions, centres, ranges, shift] = counts.map(|count| count as usize);
@@ -45,7 +45,7 @@ fn read<'s>(mut reader: Reader<'_>, kind: Kind, storage: &'s mut [u32]) -> Resul
             numbers.chunks_mut(shape.width(part)).for_each(<[u8]>::reverse);
         }
     }
-    Ok(shape.split(room, checksum))
+    Ok(Header { shape, checksum })
 }
 
 /// Saves a model of this `kind`, if it could be loaded again.
@@ -60,7 +60,7 @@ pub(crate) fn save(model: &Stored<'_>, kind: Kind, buffer: &mut [u8]) -> Result<
 }
 
 /// The model in a snapshot of this `kind`, laid in `storage`.
-pub(crate) fn load<'s>(bytes: &[u8], kind: Kind, storage: &'s mut [u32]) -> Result<Stored<'s>> {
+pub(crate) fn load(bytes: &[u8], kind: Kind, storage: &mut [u32]) -> Result<Header> {
     read(payload(bytes, kind)?, kind, storage)
 }
 
@@ -82,7 +82,8 @@ macro_rules! snapshots {
             /// # Errors
             /// Those of [`Load::load`](super::Load::load). The storage is unchanged then.
             pub fn from_snapshot(bytes: &[u8], storage: &'a mut [u32]) -> Result<Self> {
-                load(bytes, Self::KIND, storage).map(|$loaded| $view)
+                let $loaded = load(bytes, Self::KIND, storage)?.over(storage);
+                Ok($view)
             }
         }
 

@@ -10,6 +10,7 @@ use crate::logistic::Softmax;
 use crate::logistic::stored::*;
 use crate::snapshot::Kind;
 use crate::{Error, Result};
+use core::mem::offset_of;
 use core::ptr;
 
 /// A pointer to the struct of a kind. As an argument, it is the place for a new model.
@@ -19,11 +20,27 @@ pub(crate) struct AnyModel {
     pub kind: Kind,
 }
 
-/// A struct's fields, in one form.
-struct Fields {
-    shape: Shape,
-    parts: [*const u8; PARTS],
-    checksum: u32,
+/// Where a struct keeps what. A two-class model holds its intercept itself, and 0 marks a missing part.
+struct Offsets {
+    parts: [u8; PARTS],
+    checksum: u8,
+    end: u8,
+}
+
+macro_rules! offsets {
+    ($name:ident, $intercepts:ident, $centres:expr) => {
+        &Offsets {
+            parts: [
+                offset_of!($name, $intercepts) as u8,
+                $centres as u8,
+                offset_of!($name, ranges) as u8,
+                offset_of!($name, interactions) as u8,
+                offset_of!($name, weights) as u8,
+            ],
+            checksum: offset_of!($name, checksum) as u8,
+            end: size_of::<$name>() as u8,
+        }
+    };
 }
 
 impl AnyModel {
@@ -32,83 +49,93 @@ impl AnyModel {
         Self { place: model.cast_mut().cast(), kind: M::KIND }
     }
 
-    fn own_bytes(self) -> usize {
+    #[inline(never)]
+    fn offsets(self) -> &'static Offsets {
         match self.kind {
-            Kind::Logistic => size_of::<dxk_logistic>(),
-            Kind::LogisticI16 => size_of::<dxk_logistic_i16>(),
-            _ => size_of::<dxk_softmax>(),
+            Kind::Logistic => const { offsets!(dxk_logistic, intercept, offset_of!(dxk_logistic, centres)) },
+            Kind::LogisticI16 => const { offsets!(dxk_logistic_i16, intercept, 0) },
+            _ => const { offsets!(dxk_softmax, intercepts, offset_of!(dxk_softmax, centres)) },
+        }
+    }
+
+    fn own_bytes(self) -> usize {
+        self.offsets().end.into()
+    }
+
+    /// Where a part's array starts.
+    ///
+    /// # Safety
+    /// The pointer is aligned, and to a whole struct.
+    #[inline(never)]
+    unsafe fn start(self, part: usize) -> *const u8 {
+        let offset = self.offsets().parts.get(part).copied().unwrap_or(0);
+        let field = self.place.wrapping_byte_add(offset.into());
+        match (offset, part, self.kind) {
+            (0, _, _) => ptr::null(),
+            (_, INTERCEPTS, Kind::Logistic | Kind::LogisticI16) => field.cast(),
+            // SAFETY: the field is a pointer, in a readable struct.
+            _ => unsafe { *field.cast() },
         }
     }
 
     /// The shape has no inputs if the layout is not the kind's.
     ///
     /// # Safety
-    /// The pointer is aligned, and to a whole struct.
+    /// As for [`AnyModel::start`].
     #[inline(never)]
-    unsafe fn fields(self) -> Fields {
-        macro_rules! fields {
-            ($model:ident, $layout:ident, $classes:expr, $intercepts:expr, $centres:expr, $shift:expr) => {{
-                let inputs = if $model.layout == $layout { usize::from($model.input_count) } else { 0 };
-                let (intercepts, centres): (*const _, *const f32) = ($intercepts, $centres);
-                let shape = Shape {
-                    classes: usize::from($classes),
-                    inputs,
-                    interactions: $model.interaction_count.into(),
-                    centres: inputs,
-                    ranges: inputs,
-                    shift: usize::from($shift),
-                    is_integer: self.kind == Kind::LogisticI16,
-                };
-                let (ranges, interactions) = ($model.ranges.cast(), $model.interactions.cast());
-                let parts = [intercepts.cast(), centres.cast(), ranges, interactions, $model.weights.cast()];
-                Fields { shape, parts, checksum: $model.checksum }
-            }};
-        }
+    unsafe fn shape(self) -> Shape {
         // SAFETY: the struct is readable, and any bits are a value of it.
-        let mut fields = unsafe {
-            match self.kind {
+        unsafe {
+            macro_rules! counts {
+                ($name:ident, $layout:ident, |$model:ident| $classes:expr, $has_centres:expr, $shift:expr) => {{
+                    let $model = &*self.place.cast::<$name>();
+                    let inputs = if $model.layout == $layout { usize::from($model.input_count) } else { 0 };
+                    let interactions = usize::from($model.interaction_count);
+                    ($classes, inputs, interactions, $has_centres, !$model.ranges.is_null(), $shift)
+                }};
+            }
+            let (classes, inputs, interactions, has_centres, has_ranges, shift) = match self.kind {
                 Kind::Logistic => {
-                    let model = &*self.place.cast::<dxk_logistic>();
-                    fields!(model, DXK_LOGISTIC_LAYOUT, 1_u8, &raw const model.intercept, model.centres, 0_u8)
+                    counts!(dxk_logistic, DXK_LOGISTIC_LAYOUT, |it| 1, !it.centres.is_null(), 0)
                 }
                 Kind::LogisticI16 => {
-                    let model = &*self.place.cast::<dxk_logistic_i16>();
-                    fields!(
-                        model,
-                        DXK_LOGISTIC_I16_LAYOUT,
-                        1_u8,
-                        &raw const model.intercept,
-                        ptr::null(),
-                        model.shift
-                    )
+                    counts!(dxk_logistic_i16, DXK_LOGISTIC_I16_LAYOUT, |it| 1, false, it.shift)
                 }
-                _ => {
-                    let model = &*self.place.cast::<dxk_softmax>();
-                    fields!(
-                        model,
-                        DXK_SOFTMAX_LAYOUT,
-                        model.class_count,
-                        model.intercepts,
-                        model.centres,
-                        0_u8
-                    )
-                }
+                _ => counts!(dxk_softmax, DXK_SOFTMAX_LAYOUT, |it| it.class_count, !it.centres.is_null(), 0),
+            };
+            Shape {
+                classes: classes.into(),
+                inputs,
+                interactions,
+                centres: if has_centres { inputs } else { 0 },
+                ranges: if has_ranges { inputs } else { 0 },
+                shift: shift.into(),
+                is_integer: self.kind == Kind::LogisticI16,
             }
-        };
-        if fields.parts[CENTRES].is_null() {
-            fields.shape.centres = 0;
         }
-        if fields.parts[RANGES].is_null() {
-            fields.shape.ranges = 0;
+    }
+
+    /// # Safety
+    /// The model passed its check, and the result does not outlive the call.
+    #[inline(never)]
+    unsafe fn stored<'a>(self) -> Stored<'a> {
+        // SAFETY: the struct and its arrays passed their check.
+        unsafe {
+            let checksum = *self.place.byte_add(self.offsets().checksum.into()).cast();
+            let mut model =
+                Stored { shape: self.shape(), parts: [&[]; PARTS], checksum, is_from_wire: false };
+            for (part, bytes) in model.parts.iter_mut().enumerate() {
+                *bytes = array(self.start(part), model.shape.bytes(part));
+            }
+            model
         }
-        fields
     }
 
     /// Checks the model's memory, and that the call may write `bytes` at `start`.
     ///
     /// # Safety
     /// The pointer contract.
-    #[inline(never)]
+    #[inline(always)]
     unsafe fn check(self, start: usize, bytes: usize) -> Result<()> {
         let overlaps = |other: *const u8, other_bytes: usize| {
             bytes != 0
@@ -123,13 +150,14 @@ impl AnyModel {
             return Err(Error::Misaligned);
         }
         // SAFETY: aligned as each of the structs is, and whole by the pointer contract.
-        let Fields { ref shape, ref parts, .. } = unsafe { self.fields() };
+        let shape = unsafe { self.shape() };
         if shape.inputs == 0 || (self.kind == Kind::Softmax && shape.classes < 2) {
             return Err(Error::InvalidObject);
         }
         let mut verdict = Ok(());
-        for (part, &array) in parts.iter().enumerate() {
-            let array_bytes = shape.bytes(part);
+        for part in 0..PARTS {
+            // SAFETY: as above.
+            let (array, array_bytes) = (unsafe { self.start(part) }, shape.bytes(part));
             if array_bytes == 0 {
                 continue;
             } else if array.is_null() {
@@ -143,15 +171,18 @@ impl AnyModel {
         verdict
     }
 
-    /// Stores a model of this kind, and of a possible shape.
+    /// Stores a model of this kind, which points into `storage`.
     ///
     /// # Safety
-    /// The place passed its check as an argument.
+    /// The place passed its check as an argument, and `storage` holds the model of the header.
     #[inline(never)]
-    pub unsafe fn set(self, model: &Stored<'_>) {
-        let Stored { shape, checksum, .. } = *model;
-        let [intercepts, centres, ranges, interactions, weights] =
-            model.parts.each_ref().map(|part| pointer(part));
+    pub unsafe fn set(self, &Header { ref shape, checksum }: &Header, storage: &[u32]) {
+        let (mut parts, mut next) = ([ptr::null(); PARTS], storage.as_ptr().cast::<u8>());
+        for (part, start) in parts.iter_mut().enumerate() {
+            let bytes = shape.bytes(part);
+            (*start, next) = (if bytes == 0 { ptr::null() } else { next }, next.wrapping_add(bytes));
+        }
+        let [intercepts, centres, ranges, interactions, weights] = parts;
         macro_rules! store {
             ($name:ident, $($own:tt)*) => {
                 self.place.cast::<$name>().write($name {
@@ -263,16 +294,9 @@ impl Guard {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn stored(&self) -> Result<Stored<'_>> {
-        self.verdict?;
-        // SAFETY: the struct passed its check.
-        let Fields { shape, parts: starts, checksum } = unsafe { self.model.fields() };
-        let mut model = shape.split(&[], checksum);
-        for (part, (place, &start)) in model.parts.iter_mut().zip(&starts).enumerate() {
-            // SAFETY: the array passed its check.
-            *place = unsafe { array(start, shape.bytes(part)) };
-        }
-        Ok(model)
+        // SAFETY: the model passed its check.
+        self.verdict.map(|()| unsafe { self.model.stored() })
     }
 }

@@ -110,9 +110,10 @@ unsafe fn faults(model: *const dxk_logistic, sample: *const f32, len: usize, out
             (listed, faults) = (arrays.len(), if len == inputs { 0 } else { bit(Error::Length) });
         }
     }
-    for (place, array) in arrays[..listed].iter().enumerate() {
+    #[expect(clippy::needless_range_loop, reason = "an iterator takes more flash")]
+    for place in 0..listed {
         // SAFETY: the first `listed` were written.
-        let (start, bytes) = unsafe { array.assume_init() };
+        let (start, bytes) = unsafe { arrays[place].assume_init() };
         let alignment = if place == INTERACTIONS { align_of::<u16>() } else { align_of::<f32>() };
         let alignment = if place == 1 { align_of::<dxk_logistic>() } else { alignment };
         let overhang = size_of::<f32>() - 1;

@@ -144,7 +144,7 @@ unsafe fn init(
     unsafe {
         call(arguments, |(model, coefficients, storage, out)| {
             let (made, accuracy) = coefficients.view().convert(target, storage)?;
-            model.set(&made);
+            model.set(&made, storage);
             if let Some(out) = out {
                 out.set(accuracy);
             }

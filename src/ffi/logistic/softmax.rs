@@ -5,7 +5,7 @@ use super::float::score_batch;
 use super::models::dxk_softmax;
 use crate::Batch;
 use crate::ffi::boundary::*;
-use crate::ffi::status::dxk_status;
+use crate::ffi::status::{OK, dxk_status};
 use crate::logistic::classes::Link;
 
 /// A class's position in a softmax model, from 0. A failed call leaves -1.
@@ -25,24 +25,55 @@ pub unsafe extern "C" fn dxk_softmax_probabilities(
     probabilities_len: usize,
     likeliest: *mut dxk_softmax_class,
 ) -> dxk_status {
-    // SAFETY: the pointer contract.
+    // SAFETY: the pointer contract; the second call follows the first's checks. They are two functions so
+    // that their frames are never on the stack together.
     unsafe {
-        score(model, sample, sample_len, probabilities, probabilities_len, likeliest, Link::Probability)
+        match check(model, sample, sample_len, probabilities, probabilities_len, likeliest) {
+            OK => score(model, sample, sample_len, probabilities, probabilities_len, likeliest),
+            fault => fault,
+        }
     }
 }
 
-/// As dxk_softmax_probabilities, for logits.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dxk_softmax_logits(
+#[inline(never)]
+unsafe fn check(
     model: *const dxk_softmax,
     sample: *const f32,
     sample_len: usize,
-    logits: *mut f32,
-    logits_len: usize,
+    scores: *mut f32,
+    scores_len: usize,
     likeliest: *mut dxk_softmax_class,
 ) -> dxk_status {
+    let mut guard = Guard::new(AnyModel::new(model));
     // SAFETY: the pointer contract.
-    unsafe { score(model, sample, sample_len, logits, logits_len, likeliest, Link::Logit) }
+    let status = unsafe {
+        let scores = output_slice(guard.apart(scores, scores_len), scores_len);
+        let likeliest = optional(output(guard.apart(likeliest, 1)));
+        call((read_slice(sample, sample_len), scores, likeliest), |_| guard.model::<dxk_softmax>().map(drop))
+    };
+    guard.status(status)
+}
+
+/// # Safety
+/// The arguments passed [`check`].
+#[inline(never)]
+unsafe fn score(
+    model: *const dxk_softmax,
+    sample: *const f32,
+    sample_len: usize,
+    scores: *mut f32,
+    scores_len: usize,
+    likeliest: *mut dxk_softmax_class,
+) -> dxk_status {
+    // SAFETY: every pointer passed its check.
+    unsafe {
+        let (sample, scores) = (read_slice(sample, sample_len), output_slice(scores, scores_len)).lend();
+        let class = (*model).view().score(sample, scores, Link::Probability);
+        if !likeliest.is_null() {
+            likeliest.write(dxk_softmax_class(class.map_or(-1, |class| class as i32)));
+        }
+        class.map_or_else(|fault| fault as dxk_status, |_| OK)
+    }
 }
 
 /// As dxk_logistic_probability_batch, with `class_count` probabilities for each sample, row by row.
@@ -58,30 +89,4 @@ pub unsafe extern "C" fn dxk_softmax_probabilities_batch(
     let (model, link) = (AnyModel::new(model), Link::Probability);
     // SAFETY: the pointer contract.
     unsafe { score_batch(model, rows, rows_len, probabilities, probabilities_len, report, link) }
-}
-
-#[inline(never)]
-unsafe fn score(
-    model: *const dxk_softmax,
-    sample: *const f32,
-    sample_len: usize,
-    scores: *mut f32,
-    scores_len: usize,
-    likeliest: *mut dxk_softmax_class,
-    link: Link,
-) -> dxk_status {
-    let mut guard = Guard::new(AnyModel::new(model));
-    // SAFETY: the pointer contract.
-    let status = unsafe {
-        let scores = output_slice(guard.apart(scores, scores_len), scores_len);
-        let likeliest = optional(output(guard.apart(likeliest, 1)));
-        call((read_slice(sample, sample_len), scores, likeliest), |(sample, scores, likeliest)| {
-            let class = guard.classes()?.score(sample, scores, link)?;
-            if let Some(likeliest) = likeliest {
-                likeliest.set(dxk_softmax_class(class as i32));
-            }
-            Ok(())
-        })
-    };
-    guard.status(status)
 }

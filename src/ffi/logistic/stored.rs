@@ -169,7 +169,7 @@ unsafe fn load(
     // SAFETY: the pointer contract; the model's place is lent after its check.
     unsafe {
         call(arguments, |(model, bytes, storage)| {
-            logistic::load(bytes, model.kind, storage).map(|loaded| model.set(&loaded))
+            logistic::load(bytes, model.kind, storage).map(|loaded| model.set(&loaded, storage))
         })
     }
 }

@@ -50,7 +50,6 @@ const PER_SAMPLE: &[&str] = &[
     "logistic_log*",
     "logistic_call*",
     "softmax_probabilities",
-    "softmax_logits",
     "quantise",
     "cutoff_call*",
     "confusion_record*",
