@@ -87,7 +87,7 @@ impl<'a> ColumnReader<'a> {
     }
 
     fn read_number(&self, text: &str, offset: u64, mark: &mut LazyMark) -> Result<f64> {
-        if mark.known.is_none() && text.contains(['.', ',']) {
+        if mark.known.is_none() && number::has_mark(text) {
             mark.known = Some(self.sheet.decimal_mark(&mark.columns)?);
         }
         let mark = mark.known.unwrap_or(Mark::Point);
@@ -105,9 +105,7 @@ impl<'a> ColumnReader<'a> {
 
     fn add_spelling(&mut self, cell: &[u8], text: String, offset: u64) -> Result<f64> {
         if text.starts_with('#') && text.ends_with(['!', '?']) {
-            return Err(
-                self.error(offset, format!("{} is a spreadsheet's error, not a label", quoted(&text)))
-            );
+            return Err(self.error(offset, format!("{} is a spreadsheet's error", quoted(&text))));
         }
         let key = label_key(&text);
         match self.spellings.iter().find(|spelling| spelling.key == key && spelling.text != text) {

@@ -10,9 +10,14 @@ pub fn label_key(label: &str) -> String {
     match number::parse_either(label) {
         // Adding zero turns minus zero into zero.
         Some(number) => (number + 0.0).to_string(),
-        None => {
-            label.split_whitespace().collect::<Vec<_>>().join(" ").nfkc().collect::<String>().to_lowercase()
-        }
+        None => label
+            .trim_end_matches('.')
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
+            .nfkc()
+            .collect::<String>()
+            .to_lowercase(),
     }
 }
 

@@ -9,7 +9,7 @@ mod source;
 mod table;
 
 pub use column::Wanted;
-pub use labels::{Label, Labels};
+pub use labels::{Label, Labels, label_key};
 pub use layout::{cell_text, name_key};
 pub use number::{Mark, is_number};
 pub use sheet::Sheet;

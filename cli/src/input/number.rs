@@ -51,9 +51,14 @@ pub fn parse_plain(cell: &[u8], mark: Mark) -> Option<f64> {
     fast_float2::parse(cell).ok().filter(|number: &f64| number.is_finite())
 }
 
-/// A finite number, which may have a typographic minus and its thousands grouped.
+/// A finite number, which may have a typographic minus, full-width digits, and its thousands grouped.
 pub fn parse(cell: &str, mark: Mark) -> Option<f64> {
-    let cell = cell.replace('\u{2212}', "-");
+    let plain = |character: char| match character {
+        '\u{2212}' => '-',
+        '\u{FF01}'..='\u{FF5E}' => char::from((u32::from(character) - 0xFEE0) as u8),
+        other => other,
+    };
+    let cell: String = cell.chars().map(plain).collect();
     let (whole, fraction) = cell.split_once(mark.character()).unwrap_or((&cell, ""));
     let separates = |c: char| c == mark.other().character() || c.is_whitespace() || matches!(c, '\'' | '’');
     if whole.contains(separates) && !is_grouped(whole.trim_start_matches(['-', '+']).split(separates)) {
@@ -87,15 +92,19 @@ pub enum Evidence {
     Holds(Mark),
 }
 
+pub fn has_mark(cell: &str) -> bool {
+    cell.contains(['.', ',', '．', '，'])
+}
+
 pub fn evidence(cell: &str) -> Evidence {
-    if !cell.contains(['.', ',']) {
+    if !has_mark(cell) {
         return Evidence::Nothing;
     }
     match (parse(cell, Mark::Point), parse(cell, Mark::Comma)) {
         (None, None) => Evidence::Nothing,
         (Some(_), None) => Evidence::Proves(Mark::Point),
         (None, Some(_)) => Evidence::Proves(Mark::Comma),
-        _ => Evidence::Holds(if cell.contains('.') { Mark::Point } else { Mark::Comma }),
+        _ => Evidence::Holds(if cell.contains(['.', '．']) { Mark::Point } else { Mark::Comma }),
     }
 }
 

@@ -105,7 +105,13 @@ impl Sheet {
         let progress = Progress::new(format!("Reading {}", self.name()), Some(self.source.bytes));
         let mut reader = layout::csv_reader(self.source.text()?, self.separator());
         let needed_cells = self.names().iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        let mut checked_visit = |row: &ByteRecord, offset: u64| {
+            self.check_shape(row, needed_cells).map_err(|problem| self.error_in_row(offset, problem))?;
+            visit(row, offset)
+        };
         let mut row = ByteRecord::new();
+        // The first row that starts with "Total" is data only if more rows follow it.
+        let (mut held, mut has_held) = (None, false);
         for number in 0_usize.. {
             let offset = reader.position().byte();
             if !reader.read_byte_record(&mut row).with_context(|| self.name())? {
@@ -114,14 +120,21 @@ impl Sheet {
             if number % 4096 == 0 {
                 progress.set(offset);
             }
-            if number < self.layout.leading_rows || row.as_slice().trim_ascii().is_empty() {
+            let is_empty = row.as_slice().trim_ascii().is_empty();
+            if number < self.layout.leading_rows
+                || is_empty
+                || (row.len() != self.names().len() && is_remark(&row))
+            {
                 continue;
             }
-            if row.len() != self.names().len() && is_remark(&row) {
-                continue;
+            if let Some((held, offset)) = held.take()
+                && checked_visit(&held, offset)?.is_break()
+            {
+                break;
             }
-            self.check_shape(&row, needed_cells).map_err(|problem| self.error_in_row(offset, problem))?;
-            if visit(&row, offset)?.is_break() {
+            if !has_held && is_total(&row) {
+                (held, has_held) = (Some((row.clone(), offset)), true);
+            } else if checked_visit(&row, offset)?.is_break() {
                 break;
             }
         }
@@ -157,11 +170,11 @@ impl Sheet {
         let mut is_used = vec![false; self.names().len()];
         columns.iter().for_each(|&column| is_used[column] = true);
         self.for_each_row(|row, offset| {
-            if memchr::memchr2(b'.', b',', row.as_slice()).is_none() {
+            if !may_have_mark(row.as_slice()) {
                 return Ok(ControlFlow::Continue(()));
             }
             for (column, (cell, &is_used)) in row.iter().zip(&is_used).enumerate() {
-                if (!is_used && proven_elsewhere.is_some()) || memchr::memchr2(b'.', b',', cell).is_none() {
+                if (!is_used && proven_elsewhere.is_some()) || !may_have_mark(cell) {
                     continue;
                 }
                 match number::evidence(&cell_text(cell)) {
@@ -213,4 +226,15 @@ impl Sheet {
 fn is_remark(row: &ByteRecord) -> bool {
     let is_rule = row.as_slice().iter().all(|byte| b"-=_ ".contains(byte));
     is_rule || row[0].starts_with(b"# ")
+}
+
+fn is_total(row: &ByteRecord) -> bool {
+    let first = row[0].trim_ascii();
+    let first = first.strip_suffix(b":").unwrap_or(first);
+    ["total", "totals", "grand total", "sum"].iter().any(|word| first.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// The last byte starts the full-width point and comma.
+fn may_have_mark(text: &[u8]) -> bool {
+    memchr::memchr3(b'.', b',', 0xEF, text).is_some()
 }

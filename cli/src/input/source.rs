@@ -2,21 +2,21 @@
 
 use anyhow::{Context, Result};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
-const CHUNK_BYTES: usize = 32 << 10;
+/// The detector is slow, so it sees only this much more than the text that woke it.
+const SAMPLE_BYTES: u64 = 32 << 10;
 
 pub struct Source {
     path: PathBuf,
     /// A pipe's contents.
     spool: Option<TempPath>,
-    /// `None` for ASCII.
-    encoding: Option<&'static Encoding>,
+    is_ascii: Cell<bool>,
     pub bytes: u64,
 }
 
@@ -35,26 +35,23 @@ impl Source {
             Some(spooled(File::open(path)?)?)
         };
         let file = File::open(spool.as_deref().unwrap_or(path))?;
-        Ok(Self { path: path.into(), spool, bytes: file.metadata()?.len(), encoding: encoding_of(file)? })
+        Ok(Self { path: path.into(), spool, bytes: file.metadata()?.len(), is_ascii: Cell::new(true) })
     }
 
     pub fn name(&self) -> String {
         self.path.display().to_string()
     }
 
+    /// Of what has been read so far.
     pub fn is_ascii(&self) -> bool {
-        self.encoding.is_none()
+        self.is_ascii.get()
     }
 
     /// The text, from its start.
-    pub fn text(&self) -> Result<impl Read + use<>> {
+    pub fn text(&self) -> Result<Text<'_>> {
         let file = File::open(self.spool.as_deref().unwrap_or(&self.path))
             .with_context(|| format!("{}: cannot read it", self.name()))?;
-        Ok(DecodeReaderBytesBuilder::new()
-            .encoding(self.encoding)
-            .bom_override(true)
-            .strip_bom(true)
-            .build(file))
+        Ok(Text { file, decoded: None, is_ascii: &self.is_ascii })
     }
 
     /// The line on which the first text at or after `offset` stands, whatever the line ends are.
@@ -78,20 +75,35 @@ fn spooled(mut pipe: impl Read) -> io::Result<TempPath> {
     Ok(copy.into_temp_path())
 }
 
-/// The detector is slow past ASCII, so it sees two chunks from where ASCII ends.
-fn encoding_of(file: File) -> io::Result<Option<&'static Encoding>> {
-    let mut reader = BufReader::with_capacity(CHUNK_BYTES, file);
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let mut chunks_past_ascii = 0;
-    while chunks_past_ascii < 2 {
-        let chunk = reader.fill_buf()?;
-        let length = chunk.len();
-        chunks_past_ascii += usize::from(detector.feed(chunk, length == 0));
-        if length == 0 {
-            break;
+/// The encoding is settled where ASCII ends, however far down the file that is.
+pub struct Text<'a> {
+    file: File,
+    decoded: Option<Box<dyn Read>>,
+    is_ascii: &'a Cell<bool>,
+}
+
+impl Read for Text<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if let Some(decoded) = &mut self.decoded {
+            return decoded.read(buffer);
         }
-        reader.consume(length);
+        let length = self.file.read(buffer)?;
+        if buffer[..length].is_ascii() {
+            return Ok(length);
+        }
+        self.is_ascii.set(false);
+        let mut sample = buffer[..length].to_vec();
+        let is_last = (&self.file).take(SAMPLE_BYTES).read_to_end(&mut sample)? < SAMPLE_BYTES as usize;
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&sample, is_last);
+        // A western domain makes Windows-1252 the choice where the text is too short to tell.
+        let encoding = detector.guess(Some(b"uk"), Utf8Detection::Allow);
+        let rest = Cursor::new(sample).chain(self.file.try_clone()?);
+        let decoder = DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding))
+            .strip_bom(true)
+            .bom_override(true)
+            .build(rest);
+        self.decoded.insert(Box::new(decoder)).read(buffer)
     }
-    // A western domain makes Windows-1252 the choice where the text is too short to tell.
-    Ok((chunks_past_ascii > 0).then(|| detector.guess(Some(b"uk"), Utf8Detection::Allow)))
 }

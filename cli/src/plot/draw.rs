@@ -85,6 +85,7 @@ impl Plot {
             let (colour, points) = (ink.colour(), visible(shape.points()));
             match shape {
                 Shape::Line(_) => chart.draw_series([PathElement::new(points, colour.stroke_width(6))]),
+                Shape::Outline(_) => chart.draw_series([PathElement::new(points, colour.stroke_width(2))]),
                 Shape::Dashes(_) => {
                     chart.draw_series(DashedLineSeries::new(points, 18, 14, colour.stroke_width(4)))
                 }

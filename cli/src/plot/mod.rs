@@ -38,6 +38,8 @@ pub enum Ink {
 
 pub enum Shape {
     Line(Vec<Point>),
+    /// A thin line.
+    Outline(Vec<Point>),
     Dashes(Vec<Point>),
     Dots(Vec<Point>),
     /// A filled outline, with its opacity.
@@ -105,7 +107,11 @@ impl Plot {
 impl Shape {
     fn points(&self) -> &[Point] {
         match self {
-            Self::Line(points) | Self::Dashes(points) | Self::Dots(points) | Self::Area(points, _) => points,
+            Self::Line(points)
+            | Self::Outline(points)
+            | Self::Dashes(points)
+            | Self::Dots(points)
+            | Self::Area(points, _) => points,
             Self::Tiles(tiles, _) => tiles.as_flattened(),
         }
     }

@@ -32,7 +32,10 @@ impl Classes {
             (None, [_, _]) => {
                 bail!("{place}: say with --positive which of {} is the condition", listed(&names))
             }
-            (None, _) => return Self::many(sheet, column, labels),
+            (None, _) => {
+                let keys = keys.iter().map(|&key| key.into()).zip(0..=u8::MAX).collect();
+                return Ok(Self { names, keys });
+            }
         };
         let mut negatives = Vec::new();
         for label in &reading.negative {
@@ -55,15 +58,6 @@ impl Classes {
         let negative_name = others().map(|label| names[label].as_str()).collect::<Vec<_>>().join(" or ");
         let keys = keys.iter().enumerate().map(|(label, &key)| (key.into(), u8::from(label == positive)));
         Ok(Self { names: vec![negative_name, names[positive].clone()], keys: keys.collect() })
-    }
-
-    fn many(sheet: &Sheet, column: usize, labels: &Labels) -> Result<Self> {
-        let is_total = |key: &str| ["total", "sum", "grand total"].contains(&key);
-        if let Some(total) = labels.0.iter().find(|label| label.rows == 1 && is_total(&label.key)) {
-            return Err(sheet.error_in_cell(total.first_offset, column, "this row is a total; delete it"));
-        }
-        let keys = labels.0.iter().map(|label| label.key.clone()).zip(0..=u8::MAX);
-        Ok(Self { names: labels.texts(), keys: keys.collect() })
     }
 
     pub fn is_binary(&self) -> bool {

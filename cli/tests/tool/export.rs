@@ -190,6 +190,10 @@ fn an_imported_model_keeps_its_intercept_and_scaling() {
     assert!((f64::from(loaded.probability(&[20.0]).unwrap().0) - 0.268_941_4).abs() < PROBABILITY_F32);
     assert_eq!(loaded.probability(&[51.0]), Err(dxkit::Error::OutOfRange));
 
+    let turned = folder.json("import model.json --positive 0");
+    assert_eq!(turned["positive_class"], "0");
+    assert_eq!(turned["coefficients"][0]["coefficient"], 3.0);
+
     folder.fails(2, "import model.json --export model.h --i16", &["--range", "'x'"]);
     let faults = [
         (r#""means": [10],"#, "", "sample 1"),

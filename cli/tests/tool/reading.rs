@@ -29,6 +29,8 @@ fn files_from_excel_r_and_pandas_give_the_clean_result() {
         CLEAN.replace("1200.25", "\"1,200.25\"").replace("1500", "\"1,500\""),
         CLEAN.replace('\n', "\r\n"),
         CLEAN.replace('\n', "\r"),
+        format!("{CLEAN}Total,3612.625,\n"),
+        CLEAN.replace("3.125", "３．１２５").replacen("Nord", "Nord.", 1),
         CLEAN.replace(',', " , ").replace('-', "\u{2212}"),
         CLEAN.replacen("malin", "MALIN ", 1).replacen("site", "Site", 1).replacen("bénin", "be\u{301}nin", 1),
         format!("\u{FEFF}{}", CLEAN.trim_end()),
@@ -69,6 +71,12 @@ fn one_windows_1252_label_is_read_wherever_it_first_appears() {
             label
         );
     }
+}
+
+#[test]
+fn total_is_a_label_like_any_other_unless_it_only_ends_the_file() {
+    let folder = Folder::with("data.csv", "removal,x\nTotal,3\nPartial,1\nPartial,2\nTotal,4\n");
+    assert_eq!(folder.json("evaluate data.csv 'removal ~ x' --positive total")["data"]["positives"], 2);
 }
 
 #[test]

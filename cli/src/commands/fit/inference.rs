@@ -10,7 +10,7 @@ use dxkit::stats::{Estimate, Level};
 
 /// Profiling is left out past this work, which is a few seconds' worth. Work rather than time
 /// decides, so that a report is the same on every machine.
-const PROFILE_WORK: f64 = 1e9;
+const PROFILE_WORK: f64 = 3e9;
 
 struct Line {
     name: String,

@@ -91,7 +91,8 @@ pub fn likelihood_contours(fitter: &Fitter) -> Result<Option<Plot>> {
         Axis::fitted(&format!("Coefficient of {}", fitter.names[1])),
     );
     for contour in contours {
-        plot.add(Ink::Series(0), Shape::Area(contour, 0.25));
+        plot.add(Ink::Series(0), Shape::Area(contour.clone(), 0.15))
+            .add(Ink::Series(0), Shape::Outline(contour));
     }
     plot.add(Ink::Series(1), Shape::Dots(vec![(intercept, slope)]))
         .named(format!("the maximum, {}", number_text(top)));

@@ -1,35 +1,14 @@
-//! `dxkit import`
+//! A model's JSON file.
 
-use super::{Command, Job};
-use crate::export::{Description, Device, Exporting, Reference, Verdict, export_coefficients};
-use crate::input::read_small_text;
+use crate::export::{Reference, Verdict};
+use crate::input::label_key;
 use crate::limits;
-use crate::options;
-use crate::report::{Report, Row, Section, number_text};
-use crate::study::Spread;
 use crate::words::{counted, listed, quoted};
 use anyhow::{Context, Result, ensure};
 use dxkit::inputs::Interaction;
 use dxkit::logistic::Coefficients;
 use serde::Deserialize;
 use serde_json::Value as Json;
-use std::path::{Path, PathBuf};
-
-/// How far the imported model may be from the probabilities that the file gives for its samples.
-const AGREEMENT: f64 = 1e-3;
-
-/// Take a logistic model that was fitted elsewhere, for export
-#[derive(clap::Args)]
-pub struct Import {
-    /// The model's inputs, intercept and coefficients, as JSON
-    #[arg(value_name = "MODEL.json")]
-    model: PathBuf,
-    /// With two classes, probabilities from this on are called positive
-    #[arg(long, value_name = "P", default_value_t = 0.5, value_parser = options::probability)]
-    cutoff: f64,
-    #[command(flatten)]
-    exporting: Exporting,
-}
 
 /// R writes a list of one as its item and scikit-learn nests two-class coefficients, so shapes are checked later.
 #[derive(Deserialize)]
@@ -54,61 +33,24 @@ struct ModelFile {
     probabilities: Json,
 }
 
-struct Model {
-    inputs: Vec<String>,
-    classes: Vec<String>,
+pub struct Model {
+    pub inputs: Vec<String>,
+    pub classes: Vec<String>,
     /// The inputs' names, then the interactions'.
-    terms: Vec<String>,
-    interactions: Vec<Interaction>,
-    intercepts: Vec<f64>,
-    weights: Vec<f64>,
-    means: Vec<f64>,
-    scales: Vec<f64>,
-    centres: Vec<f64>,
-    samples: Vec<f64>,
-    probabilities: Vec<f64>,
-}
-
-impl Command for Import {
-    fn inputs(&self) -> Vec<&Path> {
-        vec![&self.model]
-    }
-
-    fn outputs(&self) -> Vec<&Path> {
-        self.exporting.paths().collect()
-    }
-
-    fn run(&self, job: &mut Job) -> Result<Report> {
-        let file = self.model.display().to_string();
-        let model = Model::parse(&read_small_text(&self.model)?).with_context(|| file.clone())?;
-        let references = model.references();
-        model.check(&references).with_context(|| file.clone())?;
-        let mut sections = vec![model.section(references.len())];
-        if !self.exporting.export.is_empty() {
-            let description = Description {
-                origin: format!("imported from {}", self.model.file_name().unwrap_or_default().display()),
-                inputs: model.inputs.clone(),
-                classes: model.classes.clone(),
-                cutoff: (model.classes.len() == 2).then_some(self.cutoff),
-                spreads: model.spreads(&self.exporting)?,
-                has_index: false,
-                file: file.clone(),
-            };
-            sections.push(export_coefficients(
-                &model.coefficients(),
-                &description,
-                &references,
-                &self.exporting,
-                &mut job.outputs,
-            )?);
-        }
-        Ok(Report { command: "import", title: format!("Imported model: {file}"), sections })
-    }
+    pub terms: Vec<String>,
+    pub interactions: Vec<Interaction>,
+    pub intercepts: Vec<f64>,
+    pub weights: Vec<f64>,
+    pub means: Vec<f64>,
+    pub scales: Vec<f64>,
+    pub centres: Vec<f64>,
+    pub samples: Vec<f64>,
+    pub probabilities: Vec<f64>,
 }
 
 impl Model {
-    fn parse(text: &str) -> Result<Self> {
-        let file: ModelFile = serde_json::from_str(text)?;
+    pub fn parse(text: &str) -> Result<Self> {
+        let file: ModelFile = serde_json::from_str(text).context("it is not a model in JSON")?;
         let inputs = names("inputs", &file.inputs)?;
         let terms =
             [inputs.clone(), file.interactions.iter().map(|names| names.join(":")).collect()].concat();
@@ -185,7 +127,21 @@ impl Model {
         Ok(model)
     }
 
-    fn coefficients(&self) -> Coefficients<'_> {
+    /// scikit-learn sorts the labels, so its model of "ill" and "well" gives the probability of "well".
+    pub fn make_positive(&mut self, label: &str) -> Result<()> {
+        let position = self.classes.iter().position(|class| label_key(class) == label_key(label));
+        let position = position.filter(|_| self.classes.len() == 2).with_context(|| {
+            format!("--positive names one of two classes, and the classes are {}", listed(&self.classes))
+        })?;
+        if position == 0 {
+            self.classes.reverse();
+            self.intercepts.iter_mut().chain(&mut self.weights).for_each(|number| *number = -*number);
+            self.probabilities.iter_mut().for_each(|probability| *probability = 1.0 - *probability);
+        }
+        Ok(())
+    }
+
+    pub fn coefficients(&self) -> Coefficients<'_> {
         let Self { interactions, means, scales, centres, .. } = self;
         Coefficients {
             interactions,
@@ -196,7 +152,7 @@ impl Model {
         }
     }
 
-    fn references(&self) -> Vec<Reference<'_>> {
+    pub fn references(&self) -> Vec<Reference<'_>> {
         let samples = self.samples.chunks(self.inputs.len());
         let width = self.probabilities.len().checked_div(samples.len()).unwrap_or(1);
         let verdict = |probabilities: &[f64]| match *probabilities {
@@ -204,75 +160,6 @@ impl Model {
             _ => Verdict::of_probabilities(probabilities.to_vec()),
         };
         samples.zip(self.probabilities.chunks(width).map(verdict)).collect()
-    }
-
-    /// Catches inputs in another order, or scaling that was left behind.
-    fn check(&self, references: &[Reference]) -> Result<()> {
-        let coefficients = self.coefficients();
-        let storage = &mut vec![0; coefficients.words()];
-        let device = match self.intercepts.len() {
-            1 => coefficients.to_logistic(storage).map(|(model, _)| Device::Logistic(model)),
-            _ => coefficients.to_softmax(storage).map(|(model, _)| Device::Softmax(model)),
-        };
-        let device = device.context("the model does not fit a device's 32-bit floats")?;
-        for (number, (sample, expected)) in (1..).zip(references) {
-            let verdict =
-                device.answer(sample).with_context(|| format!("sample {number} cannot be scored"))?.verdict;
-            for (&got, &wanted) in verdict.probabilities.iter().zip(&expected.probabilities).rev() {
-                ensure!(
-                    (got - wanted).abs() <= AGREEMENT,
-                    "the model gives sample {number} a probability of {}, where the file says {}; check the order of \
-                     the inputs, and their means, scales and centres",
-                    number_text(got),
-                    number_text(wanted)
-                );
-            }
-        }
-        Ok(())
-    }
-
-    fn spreads(&self, exporting: &Exporting) -> Result<Vec<Spread>> {
-        let spread = |(input, range): (usize, Option<dxkit::inputs::Range>)| {
-            let middle = range.map(|range| f64::from(range.min.midpoint(range.max)));
-            let mean = self.centres.get(input).or(self.means.get(input)).copied().or(middle).unwrap_or(0.0);
-            // A step that moves the logit by about 1.
-            let deviation =
-                self.scales.get(input).copied().unwrap_or(self.weights[input].abs().clamp(1e-6, 1e6).recip());
-            Spread { mean, deviation, seen: None }
-        };
-        Ok(exporting.stated_ranges(&self.inputs)?.into_iter().enumerate().map(spread).collect())
-    }
-
-    fn section(&self, samples: usize) -> Section {
-        let mut rows = Vec::new();
-        for (class, (&intercept, weights)) in
-            self.intercepts.iter().zip(self.weights.chunks(self.terms.len())).enumerate()
-        {
-            for (term, &weight) in [("(Intercept)", &intercept)]
-                .into_iter()
-                .chain(self.terms.iter().map(String::as_str).zip(weights))
-            {
-                let row = if self.intercepts.len() > 1 {
-                    Row::default().with("Class", &self.classes[class])
-                } else {
-                    Row::default()
-                };
-                rows.push(row.with("Term", term).with("Coefficient", weight));
-            }
-        }
-        let mut section = Section::new(("", "Model"));
-        section.fact("Classes", self.classes.clone());
-        if let [_, positive] = &self.classes[..] {
-            section.fact("Positive class", positive);
-        }
-        section
-            .fact(
-                ("is_scaled", "Coefficients are for scaled inputs"),
-                !(self.means.is_empty() && self.scales.is_empty()),
-            )
-            .fact(("samples_checked", "Samples that agree with their probabilities"), samples)
-            .table("coefficients", rows);
-        section
     }
 }
 
