@@ -160,7 +160,8 @@ static void integer_model(uint8_t inputs, int offset, bool has_interactions) {
     for (int value = 0; value < ROWS * inputs; value++) codes.at[value] = any_code();
     const dxk_status status = dxk_logistic_logit_batch_i16(&model, codes.at, ROWS * inputs, logits, ROWS, &report);
     digest_batch(status, report);
-    CHECK_STATUS(dxk_logistic_probability_batch_i16(&model, codes.at, ROWS * inputs, probabilities, ROWS, NULL), status);
+    CHECK_STATUS(dxk_logistic_probability_batch_i16(&model, codes.at, ROWS * inputs, probabilities, ROWS, NULL),
+        status);
     for (int row = 0; row < ROWS; row++) {
         const int16_t *sample = &codes.at[row * inputs];
         int64_t sum = 0;
@@ -208,10 +209,12 @@ static void softmax_model(uint16_t inputs, unsigned features) {
     CHECK_OK(dxk_softmax_verify(&model));
     CHECK_OK(dxk_softmax_checksum(&model, &checksum));
     digest_u64(checksum);
-    const dxk_status status = dxk_softmax_probabilities_batch(&model, rows, ROWS * inputs, scores, ROWS * classes, &report);
+    const dxk_status status =
+        dxk_softmax_probabilities_batch(&model, rows, ROWS * inputs, scores, ROWS * classes, &report);
     digest_batch(status, report);
     for (int row = 0; row < ROWS; row++) {
-        const dxk_status own = dxk_softmax_probabilities(&model, &rows[row * inputs], inputs, single, classes, &likeliest);
+        const dxk_status own =
+            dxk_softmax_probabilities(&model, &rows[row * inputs], inputs, single, classes, &likeliest);
         CHECK((own == DXK_OK) == (likeliest >= 0));
         CHECK(memcmp(single, &scores[row * classes], classes * sizeof single[0]) == 0);
         digest_f32(single[0]);
@@ -229,7 +232,8 @@ static void sizes_and_snapshots(void) {
     size_t written;
     interactions[0] = (dxk_interaction){3, {0, 1, 2}};
     drawn.interaction_count = 1;
-    CHECK_STATUS(dxk_logistic_init(&model, &drawn, storage, DXK_LOGISTIC_WORDS(3, 4) - 1, NULL), DXK_ERR_BUFFER_TOO_SHORT);
+    CHECK_STATUS(dxk_logistic_init(&model, &drawn, storage, DXK_LOGISTIC_WORDS(3, 4) - 1, NULL),
+        DXK_ERR_BUFFER_TOO_SHORT);
     CHECK_OK(dxk_logistic_init(&model, &drawn, storage, DXK_LOGISTIC_WORDS(3, 4), NULL));
     CHECK_STATUS(dxk_logistic_save(&model, bytes, sizeof bytes - 1, &written), DXK_ERR_BUFFER_TOO_SHORT);
     CHECK_OK(dxk_logistic_save(&model, bytes, sizeof bytes, &written));
@@ -252,7 +256,8 @@ int main(void) {
     from_coefficients();
     sizes_and_snapshots();
     for (uint16_t inputs = 1; inputs <= MOST_INPUTS; inputs++)
-        for (unsigned features = 0; features < 8; features += inputs < 9 ? 1 : 1 + inputs % 3 * 3) float_model(inputs, features);
+        for (unsigned features = 0; features < 8; features += inputs < 9 ? 1 : 1 + inputs % 3 * 3)
+            float_model(inputs, features);
     digest_print("float");
     sigmoids();
     digest_print("sigmoid");

@@ -12,7 +12,8 @@ static struct {
     float seventh;
     int16_t integer_weights[4];
     float eighth;
-} memory = {0, {1, 2}, 0, {1, 1, 1}, 0, {0, 0}, 0, {{0, 4}, {0, 4}}, 0, {2, {0, 1}}, 0, {1, 2}, 0, {256, 256}, 0}, before;
+} memory = {0, {1, 2}, 0, {1, 1, 1}, 0, {0, 0}, 0, {{0, 4}, {0, 4}}, 0, {2, {0, 1}}, 0, {1, 2}, 0, {256, 256}, 0},
+    before;
 
 #define NUDGED(pointer, bytes) ((void *)((uintptr_t)(pointer) + (bytes)))
 
@@ -37,7 +38,8 @@ static void float_overlap(const dxk_logistic *model, const void *array, size_t b
     for (size_t offset = 0; offset < bytes; offset += sizeof(float)) {
         CHECK_STATUS(dxk_logistic_probability(model, memory.sample, 2, NUDGED(array, offset)), DXK_ERR_OVERLAP);
         CHECK_STATUS(dxk_logistic_logit(model, memory.sample, 2, NUDGED(array, offset)), DXK_ERR_OVERLAP);
-        CHECK_STATUS(dxk_logistic_logit_batch(model, memory.sample, 2, NUDGED(array, offset), 1, NULL), DXK_ERR_OVERLAP);
+        CHECK_STATUS(dxk_logistic_logit_batch(model, memory.sample, 2, NUDGED(array, offset), 1, NULL),
+            DXK_ERR_OVERLAP);
     }
 }
 
@@ -52,7 +54,8 @@ static void float_model(unsigned features) {
                                    .centres = features & 1 ? memory.centres : NULL,
                                    .ranges = features & 2 ? memory.ranges : NULL,
                                    .interactions = &memory.interaction};
-    float *const outside[] = {&memory.first, &memory.second, &memory.third, &memory.fourth, &memory.fifth, &memory.sixth};
+    float *const outside[] =
+        {&memory.first, &memory.second, &memory.third, &memory.fourth, &memory.fifth, &memory.sixth};
     const float not_finite[] = {9, NAN}, huge[] = {3e38f, 3e38f};
     for (size_t place = 0; place < DXK_LEN(outside); place++) {
         CHECK_OK(dxk_logistic_logit(&model, memory.sample, 2, outside[place]));
@@ -89,7 +92,8 @@ static void float_model(unsigned features) {
         float_overlap(&model, &memory.interaction, sizeof memory.interaction);
         float_model_fault(WITH(model, interactions, NULL), DXK_ERR_NULL);
         float_model_fault(WITH(model, interactions, NUDGED(&memory.interaction, 1)), DXK_ERR_MISALIGNED);
-        for (int which = 0; which < 3; which++) float_model_fault(WITH(model, interactions, &impossible[which]), DXK_ERR_INVALID_OBJECT);
+        for (int which = 0; which < 3; which++)
+            float_model_fault(WITH(model, interactions, &impossible[which]), DXK_ERR_INVALID_OBJECT);
     }
     CHECK(memcmp(&before, &memory, sizeof memory) == 0);
 }

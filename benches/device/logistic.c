@@ -89,12 +89,50 @@ static void measure_integer(void) {
         CHECK_OK(dxk_logistic_probability_i16(&model, codes[i], MOST, &probability));
         answers[i] = probability / 32768.0f;
     }
-    MEASURE("logistic-i16-30", "dxkit", QUERIES, USE(dxk_logistic_probability_i16(&model, codes[i], MOST, &probability)));
+    MEASURE("logistic-i16-30", "dxkit", QUERIES,
+        USE(dxk_logistic_probability_i16(&model, codes[i], MOST, &probability)));
 #ifdef WITH_PEERS
     static peer_logistic_q15 peer;
     peer = (peer_logistic_q15){model.weights, ldexpf(1, -12 - model.shift), model.intercept / 4096.0f};
     MEASURE_PEER("logistic-i16-30", "CMSIS-DSP", 1e-3, cmsis_logistic_q15(&peer, codes[i], MOST));
 #endif
+}
+
+/* Calls that no peer has, on four features. */
+static void measure_others(void) {
+    enum { INPUTS = 4, CLASSES = 3, ROWS = 100 };
+    static const dxk_interaction product = {2, {0, 1}};
+    static float scores[ROWS * CLASSES];
+    static dxk_logistic model;
+    static dxk_logistic_i16 integer;
+    static dxk_softmax softmax;
+    static dxk_probability_q15 probability;
+    static dxk_cutoff cutoff;
+    static dxk_call call;
+    dxk_coefficients source = {.input_count = INPUTS, .intercepts = means, .weights = weights};
+    CHECK_OK(dxk_cutoff_init(&cutoff, DXK_RULE_AT_LEAST, 0.5));
+    CHECK_OK(dxk_logistic_init(&model, &source, storage, DXK_LEN(storage), NULL));
+    MEASURE("logistic-call-4", "dxkit", QUERIES,
+        CHECK_OK(dxk_logistic_call(&model, &cutoff, scaled[i], INPUTS, &call)));
+    MEASURE("logistic-batch-100x4", "dxkit", 1,
+            CHECK_OK(dxk_logistic_probability_batch(&model, (const float *)scaled, ROWS * INPUTS, scores, ROWS, NULL)));
+
+    source.class_count = CLASSES;
+    CHECK_OK(dxk_softmax_init(&softmax, &source, storage, DXK_LEN(storage), NULL));
+    MEASURE("softmax-3x4", "dxkit", QUERIES,
+            CHECK_OK(dxk_softmax_probabilities(&softmax, scaled[i], INPUTS, scores, CLASSES, NULL)));
+
+    source.class_count = 0;
+    source.interaction_count = 1;
+    source.interactions = &product;
+    source.ranges = scaled_ranges;
+    CHECK_OK(dxk_logistic_init(&model, &source, storage, DXK_LEN(storage), NULL));
+    MEASURE("logistic-f32-4-interaction", "dxkit", QUERIES,
+        CHECK_OK(dxk_logistic_probability(&model, scaled[i], INPUTS, scores)));
+    CHECK_OK(dxk_logistic_init_i16(&integer, &source, storage, DXK_LEN(storage), NULL));
+    MEASURE("logistic-i16-4-interaction", "dxkit", QUERIES,
+            CHECK_OK(dxk_logistic_probability_i16(&integer, codes[i], INPUTS, &probability)));
+    MEASURE("quantise-30", "dxkit", QUERIES, CHECK_OK(dxk_quantise(scaled_ranges, scaled[i], MOST, codes[i], MOST)));
 }
 
 int main(void) {
@@ -105,5 +143,6 @@ int main(void) {
     measure_float("logistic-f32-30-raw", MOST, true, NULL);
     measure_float("logistic-f32-30-raw-ranges", MOST, true, raw_ranges);
     measure_integer();
+    measure_others();
     return 0;
 }

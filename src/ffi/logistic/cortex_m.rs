@@ -77,11 +77,13 @@ macro_rules! float_call {
             "vldr s0, [r3]",
             "b 4f",
 
+            // s0 holds the start of the sum. r5 is 0 unless there are centres or ranges.
             "3: cbnz r5, 4f",
             "14:",
             $crate::kernel::score::add_plain_text!("r7", "r1", "r2", "r4", "6f", "2b"),
             "b 6f",
 
+            // Any ranges. NaN compares as higher. Where this or the next step goes back, `prepare` fails.
             "4: mov r6, lr",
             "cbz r6, 5f",
             "subs r4, r3, r6",
@@ -102,6 +104,7 @@ macro_rules! float_call {
             "cmp r5, lr",
             "blo 15b",
 
+            // Any centres.
             "5: movs r5, r12",
             "beq 14b",
             "subs r4, r3, r5",
@@ -114,6 +117,7 @@ macro_rules! float_call {
             "17: movs r0, #0",
             "pop {{r4-r7, pc}}",
 
+            // The sum moved r1 past the sample.
             "8: sub r1, r1, r2, lsl #2",
             "movs r4, #{overflow}",
             "b 12b",

@@ -30,14 +30,18 @@ pub(super) mod float {
     macro_rules! probability {
         ($($argument:ident),+) => {
             // SAFETY: the pointer contract.
-            unsafe { $crate::ffi::logistic::short::float::score($($argument),+, $crate::kernel::score::sigmoid) }
+            unsafe {
+                $crate::ffi::logistic::short::float::score($($argument),+, $crate::kernel::score::sigmoid)
+            }
         };
     }
 
     macro_rules! logit {
         ($($argument:ident),+) => {
             // SAFETY: the pointer contract.
-            unsafe { $crate::ffi::logistic::short::float::score($($argument),+, |logit| logit.is_finite().then_some(logit)) }
+            unsafe {
+                $crate::ffi::logistic::short::float::score($($argument),+, |logit| logit.is_finite().then_some(logit))
+            }
         };
     }
     pub(crate) use {logit, probability};

@@ -89,14 +89,16 @@ pub(crate) fn add_interactions(
 
 #[cfg(not(arm_fpu))]
 mod portable {
+    use super::super::arithmetic::{add, mul, sub};
+
     #[inline(always)]
     pub(crate) fn add_plain(start: f32, weights: &[f32], sample: &[f32]) -> f32 {
-        weights.iter().zip(sample).fold(start, |sum, (weight, input)| sum + weight * input)
+        weights.iter().zip(sample).fold(start, |sum, (&weight, &input)| add(sum, mul(weight, input)))
     }
 
     #[inline(always)]
     pub(crate) fn add_centred(start: f32, weights: &[f32], centres: &[f32], sample: &[f32]) -> f32 {
-        let centred = sample.iter().zip(centres).map(|(input, centre)| input - centre);
-        weights.iter().zip(centred).fold(start, |sum, (weight, input)| sum + weight * input)
+        let centred = sample.iter().zip(centres).map(|(&input, &centre)| sub(input, centre));
+        weights.iter().zip(centred).fold(start, |sum, (&weight, input)| add(sum, mul(weight, input)))
     }
 }

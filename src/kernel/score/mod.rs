@@ -7,8 +7,9 @@ mod integer;
 mod lanes;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
-
 pub(crate) mod sigmoid;
+#[cfg(any(arm_thumb1, test))]
+mod soft;
 #[cfg(any(arm_dsp, arm_thumb1))]
 mod thumb;
 #[cfg(arm_fpu)]
@@ -17,14 +18,13 @@ mod vfp;
 mod x86;
 
 pub(crate) use float::*;
-
 pub(crate) use integer::*;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 pub(crate) use neon::score_blocks;
 pub(crate) use sigmoid::{exp_of_negative, log_sigmoid, sigmoid};
 #[cfg(any(arm_dsp, arm_thumb1))]
 pub(crate) use thumb::*;
-#[cfg(arm_fpu)]
+#[cfg(all(arm_fpu, feature = "ffi"))]
 pub(crate) use vfp::*;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use x86::score_blocks;
@@ -36,4 +36,26 @@ pub(crate) const HAS_VECTORS: bool =
 #[cfg(not(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon"))))]
 pub(crate) fn score_blocks(_: &Linear<'_>, _: bool, _: &[f32], _: &mut [f32]) -> usize {
     0
+}
+
+#[cfg(arm_thumb1)]
+use soft as arithmetic;
+
+/// The operators, where the processor or the compiler's helpers do them well.
+#[cfg(not(arm_thumb1))]
+mod arithmetic {
+    #[inline(always)]
+    pub fn add(first: f32, second: f32) -> f32 {
+        first + second
+    }
+
+    #[inline(always)]
+    pub fn sub(first: f32, second: f32) -> f32 {
+        first - second
+    }
+
+    #[inline(always)]
+    pub fn mul(first: f32, second: f32) -> f32 {
+        first * second
+    }
 }

@@ -7,6 +7,7 @@
 //! Error: at most 2.5e-7 in a probability, and a relative 7e-7 + 8e-8 |x| in a small one, of which
 //! the second part is about the rounding of x itself. Results below 1e-36 may be 0.
 
+use super::arithmetic::{add, mul, sub};
 use core::f32::consts::LOG2_E;
 
 pub(crate) const TO_POWER: f32 = -LOG2_E;
@@ -30,13 +31,13 @@ struct Quotient {
 
 #[inline(always)]
 fn quotient(x: f32) -> Quotient {
-    let power = x * TO_POWER;
-    let rounded = power + ROUNDER;
-    let fraction = power - (rounded - ROUNDER);
-    let (even, odd) = (B + fraction * fraction, A * fraction);
+    let power = mul(x, TO_POWER);
+    let rounded = add(power, ROUNDER);
+    let fraction = sub(power, sub(rounded, ROUNDER));
+    let (even, odd) = (add(B, mul(fraction, fraction)), mul(A, fraction));
     Quotient {
-        above: (even + odd) * f32::from_bits(rounded.to_bits() << 23),
-        below: even - odd,
+        above: mul(add(even, odd), f32::from_bits(rounded.to_bits() << 23)),
+        below: sub(even, odd),
         is_valid: rounded.to_bits().wrapping_sub(WHOLE.to_bits()) <= MOST_EXPONENT,
     }
 }
@@ -45,7 +46,7 @@ fn quotient(x: f32) -> Quotient {
 #[inline(always)]
 pub(crate) fn sigmoid(logit: f32) -> Option<f32> {
     let Quotient { above, below, is_valid } = quotient(logit);
-    if is_valid { Some(below / (below + above)) } else { far_sigmoid(logit) }
+    if is_valid { Some(below / add(below, above)) } else { far_sigmoid(logit) }
 }
 
 /// [`sigmoid`] where the quotient is not valid.

@@ -1,12 +1,10 @@
 //! Logistic and softmax models' checksums and snapshots.
 
-mod support;
-
+use crate::support::snapshot::{check_golden, refusal, resealed, saved};
 use dxkit::Error;
 use dxkit::inputs::{Interaction, Range};
 use dxkit::logistic::*;
 use dxkit::snapshot::Load;
-use support::snapshot::{check_golden, refusal, resealed, saved};
 
 const RANGES: &[Range] = &[Range { min: 5.0, max: 30.0 }, Range { min: 9.0, max: 40.0 }];
 const PAIR: &[Interaction] = &[Interaction::pair(0, 1)];
