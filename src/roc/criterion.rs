@@ -97,9 +97,8 @@ impl Merit {
 }
 
 impl Criterion {
-    fn merit(self, totals: &Classes, level: Level, interval: Interval) -> Result<Merit> {
-        let is_limit = matches!(self, Self::SensitivityLimit(_) | Self::SpecificityLimit(_));
-        let limit = is_limit.then_some((level, interval));
+    /// `required` is the count that meets a required rate or limit.
+    fn merit(self, totals: &Classes, required: u64) -> Result<Merit> {
         match self {
             Self::Youden => Ok(Merit::Youden),
             Self::Cost { false_positive, false_negative, prevalence } => {
@@ -125,43 +124,73 @@ impl Criterion {
                     scale[1] * (1.0 - prevalence) * positives,
                 ]))
             }
-            Self::Sensitivity(target) | Self::SensitivityLimit(target) => {
-                fewest_successes(totals.positives, target, limit).map(Merit::TruePositivesAtLeast)
-            }
-            Self::Specificity(target) | Self::SpecificityLimit(target) => {
-                fewest_successes(totals.negatives, target, limit).map(Merit::TrueNegativesAtLeast)
-            }
+            Self::Sensitivity(_) | Self::SensitivityLimit(_) => Ok(Merit::TruePositivesAtLeast(required)),
+            Self::Specificity(_) | Self::SpecificityLimit(_) => Ok(Merit::TrueNegativesAtLeast(required)),
         }
     }
 }
 
-/// The fewest successes in `trials` whose share, or its lower `limit`, reaches `target`.
-#[inline(never)]
-fn fewest_successes(trials: u64, target: f64, limit: Option<(Level, Interval)>) -> Result<u64> {
-    let target = check_probability(target)?;
-    // A class is smaller than `u64::MAX`, since the other has a sample.
-    let (mut low, mut high) = (0, trials + 1);
-    while low < high {
-        let successes = low + (high - low) / 2;
-        let mut rate = Estimate { lower: share(successes, trials), ..Estimate::UNDEFINED };
-        if let Some((level, interval)) = limit {
-            set_rate(&mut rate, successes, trials, level, interval)?;
-        }
-        if rate.lower >= target { high = successes } else { low = successes + 1 }
-    }
-    if low <= trials { Ok(low) } else { Err(Error::Unattainable) }
-}
-
-#[inline(never)]
-fn set_rate(
-    rate: &mut Estimate,
-    successes: u64,
+/// A bisection for the fewest successes whose rate, or its lower limit, reaches a target. It leaves
+/// the limits to its caller, because an exact one takes most of a call's stack.
+#[derive(Default)]
+struct Requirement {
     trials: u64,
-    level: Level,
-    interval: Interval,
-) -> Result<()> {
-    *rate = Proportion::new(successes, trials)?.interval(level, interval)?;
-    Ok(())
+    target: f64,
+    /// The answer is from `low` to `high`, where `trials + 1` means that there is none.
+    low: u64,
+    high: u64,
+}
+
+impl Requirement {
+    #[inline(never)]
+    fn start(&mut self, curve: &Curve<'_>, criterion: &Criterion) -> Result<()> {
+        let totals = curve.totals()?;
+        let (trials, target) = match *criterion {
+            Criterion::Youden | Criterion::Cost { .. } => return Ok(()),
+            Criterion::Sensitivity(target) | Criterion::SensitivityLimit(target) => {
+                (totals.positives, target)
+            }
+            Criterion::Specificity(target) | Criterion::SpecificityLimit(target) => {
+                (totals.negatives, target)
+            }
+        };
+        // A class is smaller than `u64::MAX`, since the other has a sample.
+        *self = Self { trials, target: check_probability(target)?, low: 0, high: trials + 1 };
+        while self.is_open() && matches!(criterion, Criterion::Sensitivity(_) | Criterion::Specificity(_)) {
+            self.narrow(share(self.middle(), trials));
+        }
+        Ok(())
+    }
+
+    fn is_open(&self) -> bool {
+        self.low < self.high
+    }
+
+    fn middle(&self) -> u64 {
+        self.low.midpoint(self.high)
+    }
+
+    #[inline(never)]
+    fn trial(&self) -> Proportion {
+        proportion(self.middle(), self.trials - self.middle())
+    }
+
+    /// Takes the rate or limit that the middle count reaches.
+    #[inline(never)]
+    fn narrow(&mut self, reached: f64) {
+        if reached >= self.target { self.high = self.middle() } else { self.low = self.middle() + 1 }
+    }
+}
+
+#[inline(never)]
+fn proportion(successes: u64, failures: u64) -> Proportion {
+    Proportion::from_counts(successes as f64, failures as f64)
+}
+
+/// Not inlined, so that the caller's frame holds no second copy.
+#[inline(never)]
+fn store(place: &mut Estimate, estimate: &Result<Estimate>) -> Result<()> {
+    estimate.map(|estimate| *place = estimate)
 }
 
 impl Curve<'_> {
@@ -172,14 +201,13 @@ impl Curve<'_> {
     /// [`Error::Unattainable`] if there are too few samples for a required lower limit;
     /// [`Error::InvalidProbability`]; [`Error::NotFinite`] or [`Error::InvalidArgument`] for a cost;
     /// and those of [every analysis](Curve).
-    #[inline]
     pub fn best_cutoff(&self, criterion: Criterion, level: Level, interval: Interval) -> Result<BestCutoff> {
         let mut best = BestCutoff::NONE;
         self.choose(&criterion, level, interval, &mut best).map(|()| best)
     }
 
-    /// Fills `best` in place, which takes far less code than returning it.
-    #[inline(never)]
+    /// Fills `best` in place, which takes far less code and stack than returning it.
+    #[inline(always)]
     pub(crate) fn choose(
         &self,
         criterion: &Criterion,
@@ -187,12 +215,41 @@ impl Curve<'_> {
         interval: Interval,
         best: &mut BestCutoff,
     ) -> Result<()> {
+        {
+            let mut requirement = Requirement::default();
+            requirement.start(self, criterion)?;
+            while requirement.is_open() {
+                requirement.narrow(requirement.trial().interval(level, interval)?.lower);
+            }
+            self.set_point(criterion, &requirement, best)?;
+        }
+        let BestCutoff { point, sensitivity, specificity, .. } = best;
+        store(
+            sensitivity,
+            &proportion(point.true_positives, point.false_negatives).interval(level, interval),
+        )?;
+        store(
+            specificity,
+            &proportion(point.true_negatives, point.false_positives).interval(level, interval),
+        )?;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn set_point(
+        &self,
+        criterion: &Criterion,
+        requirement: &Requirement,
+        best: &mut BestCutoff,
+    ) -> Result<()> {
+        if requirement.low > requirement.trials {
+            return Err(Error::Unattainable);
+        }
         let totals = self.totals()?;
-        let step = self.best_step(&criterion.merit(&totals, level, interval)?, &totals, &mut best.ties);
+        let step = self.best_step(&criterion.merit(&totals, requirement.low)?, &totals, &mut best.ties);
         best.point = self.point(&step, &totals);
         best.cutoff = self.cutoff(&best.point)?;
-        set_rate(&mut best.sensitivity, best.point.true_positives, totals.positives, level, interval)?;
-        set_rate(&mut best.specificity, best.point.true_negatives, totals.negatives, level, interval)
+        Ok(())
     }
 
     /// The first of the best steps, and how many more there are. One end of the curve always qualifies.

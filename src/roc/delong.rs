@@ -1,6 +1,6 @@
 //! The AUC's variance, interval and unpaired test, after DeLong, DeLong and Clarke-Pearson (1988).
 
-use super::curve::Curve;
+use super::curve::{Classes, Curve};
 use super::figures::{Bounded, clamp};
 use crate::choice::choice;
 use crate::stats::{Estimate, Level, Method, beta_inverse_sf, beta_sf, log_odds, sigmoid};
@@ -112,6 +112,19 @@ impl Curve<'_> {
         level: Level,
         test: &mut AucComparison,
     ) -> Result<()> {
+        let (difference, variance, freedom) = self.welch(other)?;
+        // With Student's t, t^2 / (freedom + t^2) is Beta(1/2, freedom / 2).
+        let critical = beta_inverse_sf(0.5, 0.5 * freedom, 1.0 - level.get())?;
+        test.set(&difference, variance, libm::sqrt(freedom * critical / (1.0 - critical)));
+        let square = test.statistic * test.statistic;
+        test.degrees_of_freedom = freedom;
+        test.p_value = beta_sf(0.5, 0.5 * freedom, square / (freedom + square))?;
+        Ok(())
+    }
+
+    /// This AUC less the other's, its variance, and Welch's degrees of freedom.
+    #[inline(never)]
+    fn welch(&self, other: &Curve<'_>) -> Result<(Bounded, f64, f64)> {
         let (mut difference, mut variance, mut welch_sum) = (Bounded::ZERO, 0.0, 0.0);
         for curve in [other, self] {
             let spread = curve.spread()?;
@@ -124,25 +137,25 @@ impl Curve<'_> {
         if variance == 0.0 {
             return Err(Error::Undefined);
         }
-        // With Student's t, t^2 / (freedom + t^2) is Beta(1/2, freedom / 2).
-        let freedom = variance * variance / welch_sum;
-        let critical = beta_inverse_sf(0.5, 0.5 * freedom, 1.0 - level.get())?;
-        test.set(&difference, variance, libm::sqrt(freedom * critical / (1.0 - critical)));
-        let square = test.statistic * test.statistic;
-        test.degrees_of_freedom = freedom;
-        test.p_value = beta_sf(0.5, 0.5 * freedom, square / (freedom + square))?;
-        Ok(())
+        Ok((difference, variance, variance * variance / welch_sum))
     }
 
     #[inline(never)]
     fn spread(&self) -> Result<Spread> {
-        let (auc, totals) = (self.auc()?, self.totals()?);
+        let totals = self.totals()?;
+        let auc = self.area(&totals).fine_enough(1.0)?;
         if totals.positives < 2 || totals.negatives < 2 {
             return Err(Error::Undefined);
         }
+        let samples = (totals.positives + totals.negatives) as f64;
+        Ok(Spread { auc, variance: self.variance(&totals, auc.value), samples })
+    }
+
+    #[inline(never)]
+    fn variance(&self, totals: &Classes, auc: f64) -> f64 {
         let (sizes, mut walk) = (totals.as_floats(), self.walk());
         // The mean share of each class that lies ahead of a sample of the other class.
-        let means = [auc.value, 1.0 - auc.value];
+        let means = [auc, 1.0 - auc];
         let mut squares = [0.0; 2];
         while let Some(step) = walk.advance() {
             let (before, within) = (step.before.as_floats(), step.within.as_floats());
@@ -152,8 +165,6 @@ impl Curve<'_> {
                 *squares += within[class] * deviation * deviation;
             }
         }
-        let variance =
-            squares.iter().zip(&sizes).map(|(squares, size)| squares / (size * (size - 1.0))).sum();
-        Ok(Spread { auc, variance, samples: sizes[0] + sizes[1] })
+        squares.iter().zip(&sizes).map(|(squares, size)| squares / (size * (size - 1.0))).sum()
     }
 }

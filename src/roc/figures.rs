@@ -47,7 +47,7 @@ impl Bounded {
     }
 
     #[inline(never)]
-    fn fine_enough(self, scale: f64) -> Result<Self> {
+    pub(super) fn fine_enough(self, scale: f64) -> Result<Self> {
         let widest = (WIDEST_BOUNDS + 4.0 * ROUNDING_MARGIN) * scale;
         if self.upper - self.lower > widest { Err(Error::TooCoarse) } else { Ok(self) }
     }
@@ -81,7 +81,6 @@ impl Curve<'_> {
     ///
     /// # Errors
     /// [`Error::TooCoarse`] if the bounds are wider than +-0.05, and those of [every analysis](Curve).
-    #[inline(never)]
     pub fn auc(&self) -> Result<Bounded> {
         self.auc_bounds()?.fine_enough(1.0)
     }
@@ -90,9 +89,13 @@ impl Curve<'_> {
     ///
     /// # Errors
     /// Those of [every analysis](Curve).
-    #[inline(never)]
     pub fn auc_bounds(&self) -> Result<Bounded> {
-        let (totals, mut walk) = (self.totals()?, self.walk());
+        Ok(self.area(&self.totals()?))
+    }
+
+    #[inline(never)]
+    pub(super) fn area(&self, totals: &Classes) -> Bounded {
+        let mut walk = self.walk();
         // Pairs are counted twice, so that a tie counts once. There are fewer than 2^126.
         let (mut ordered, mut unknown) = (0, 0);
         while let Some(Step { before, within, joined, .. }) = walk.advance() {
@@ -103,7 +106,7 @@ impl Curve<'_> {
         }
         let pairs = 2 * product(totals.positives, totals.negatives);
         let [value, lower, upper] = [ordered, ordered - unknown, ordered + unknown].map(|count| count as f64);
-        Ok(Bounded { value, lower, upper }.over(pairs as f64))
+        Bounded { value, lower, upper }.over(pairs as f64)
     }
 
     /// Partial AUC, average precision, or sensitivity at a given specificity.

@@ -43,21 +43,7 @@ pub(crate) fn compare_columns(
     let (first_curve, batch) = Sorted::new(first, Some(second), truths, first_scratch)?;
     let (second_curve, _) = Sorted::new(second, Some(first), truths, second_scratch)?;
     let mut pairing = Pairing { curves: [first_curve, second_curve], classes: Default::default() };
-    for (group, truths) in truths.chunks(GROUP).enumerate() {
-        let mut searches = [[Search::default(); 2]; GROUP];
-        for (offset, (pair, &truth)) in searches.iter_mut().zip(truths).enumerate() {
-            let subject = group * GROUP + offset;
-            if let (Some(first_key), Some(second_key)) = (first.key(subject), second.key(subject)) {
-                *pair = [
-                    Search::new(&first_curve, first_key, truth),
-                    Search::new(&second_curve, second_key, truth),
-                ];
-            }
-        }
-        // Stepping many searches in turn lets their cache misses overlap.
-        while searches.as_flattened_mut().iter_mut().fold(false, |any, search| any | search.narrow()) {}
-        searches.iter().zip(truths).for_each(|(pair, &truth)| pairing.add(pair, truth));
-    }
+    pairing.add_all(first, second, truths);
     pairing.test(level, test).and(Ok(batch))
 }
 
@@ -77,6 +63,25 @@ struct Pairing<'a> {
 
 impl Pairing<'_> {
     #[inline(never)]
+    fn add_all(&mut self, first: &Column<'_>, second: &Column<'_>, truths: &[u8]) {
+        for (group, truths) in truths.chunks(GROUP).enumerate() {
+            let mut searches = [[Search::default(); 2]; GROUP];
+            for (offset, (pair, &truth)) in searches.iter_mut().zip(truths).enumerate() {
+                let subject = group * GROUP + offset;
+                if let (Some(first_key), Some(second_key)) = (first.key(subject), second.key(subject)) {
+                    *pair = [
+                        Search::new(&self.curves[0], first_key, truth),
+                        Search::new(&self.curves[1], second_key, truth),
+                    ];
+                }
+            }
+            // Stepping many searches in turn lets their cache misses overlap.
+            while searches.as_flattened_mut().iter_mut().fold(false, |any, search| any | search.narrow()) {}
+            searches.iter().zip(truths).for_each(|(pair, &truth)| self.add(pair, truth));
+        }
+    }
+
+    #[inline(never)]
     fn add(&mut self, [first, second]: &[Search<'_>; 2], truth: u8) {
         let Some(moments) = self.classes.get_mut(usize::from(truth)).filter(|_| first.is_real) else {
             return;
@@ -91,8 +96,9 @@ impl Pairing<'_> {
     #[inline(never)]
     fn test(&self, level: Level, test: &mut AucComparison) -> Result<()> {
         // The keys already hold each score's direction.
-        let auc = |curve: usize| Curve::of_sorted(self.curves[curve], Direction::LowerIsPositive).auc();
-        let difference = auc(0)?.value - auc(1)?.value;
+        let [first, second] = self.curves.map(|sorted| Curve::of_sorted(sorted, Direction::LowerIsPositive));
+        let totals = first.totals()?;
+        let difference = first.area(&totals).value - second.area(&totals).value;
         let mut variance = 0.0;
         let [negatives, positives] = &self.classes;
         for (class, other) in [(negatives, positives), (positives, negatives)] {

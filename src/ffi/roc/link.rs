@@ -80,6 +80,12 @@ unsafe impl Input for Link {
     }
 }
 
+/// As `?` on a curve, without the copy that would cost flash and stack.
+#[inline(always)]
+pub(super) fn in_place<'a, 'b>(curve: &'a Result<Curve<'b>>) -> Result<&'a Curve<'b>> {
+    curve.as_ref().map_err(|&error| error)
+}
+
 /// [`compute`], with the body given the curve that `link` leads to.
 ///
 /// # Safety
@@ -91,5 +97,5 @@ pub(super) unsafe fn analyse<T: Output>(
     body: impl FnOnce(&Curve<'_>) -> Result<T>,
 ) -> dxk_status {
     // SAFETY: the pointer contract; `compute` lends the link only once its regions are checked.
-    unsafe { compute(read(link), out, |link| body(link.curve().as_ref().map_err(|&error| error)?)) }
+    unsafe { compute(read(link), out, |link| body(in_place(&link.curve())?)) }
 }

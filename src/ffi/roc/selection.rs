@@ -2,7 +2,7 @@
 
 use super::curve::dxk_curve;
 use super::dxk_direction;
-use super::link::Link;
+use super::link::{Link, in_place};
 use crate::choice::choice;
 use crate::ffi::boundary::*;
 use crate::ffi::cutoff::dxk_truth;
@@ -89,7 +89,11 @@ pub unsafe extern "C" fn dxk_curve_compare_unpaired(
         call(
             (read(first.cast::<Link>()), read(second.cast::<Link>()), output(out)),
             |(first, second, out)| {
-                first.curve()?.test_unpaired(&second.curve()?, Level::new(level)?, out.blank())
+                in_place(&first.curve())?.test_unpaired(
+                    in_place(&second.curve())?,
+                    Level::new(level)?,
+                    out.blank(),
+                )
             },
         )
     }
@@ -152,7 +156,7 @@ unsafe fn best_cutoff(
     unsafe {
         call((read(curve.cast::<Link>()), output(out)), |(link, out)| {
             let criterion = criterion.ok_or(Error::InvalidChoice)?;
-            link.curve()?.choose(criterion, Level::new(level)?, interval.try_into()?, out.blank())
+            in_place(&link.curve())?.choose(criterion, Level::new(level)?, interval.try_into()?, out.blank())
         })
     }
 }
