@@ -26,7 +26,7 @@ use std::process::ExitCode;
 
 /// From a lab's CSV file to a report and a firmware header, with the code that the device runs.
 #[derive(Parser)]
-#[command(name = "dxkit", version, max_term_width = 110)]
+#[command(name = "dxkit", version)]
 struct Arguments {
     #[command(subcommand)]
     command: Commands,

@@ -111,7 +111,7 @@ impl Evaluate {
     fn read(&self) -> Result<Data> {
         let sheet = self.reading.open(&self.data, &self.formula.names())?;
         let outcome = sheet.column(&self.formula.outcome)?;
-        let terms = self.formula.expand(&sheet, None)?;
+        let terms = self.formula.expand(&sheet, &[])?;
         let count = terms.variables.len();
         let is_plain = terms.terms.iter().all(|term| term.len() == 1)
             && terms.variables.iter().all(|score| !score.is_factor);
@@ -130,7 +130,8 @@ impl Evaluate {
         if !classes.is_binary() {
             let (name, labels) = (quoted(&self.formula.outcome), listed(&classes.names));
             bail!(
-                "{}: a score tells two classes apart, but {name} has {labels}; give --positive and --negative",
+                "{}: a score tells two classes apart, but {name} has {labels}; give --positive and \
+                 --negative",
                 sheet.name()
             );
         }
@@ -244,7 +245,8 @@ impl Evaluate {
         let rounded = Curve::exact(&narrow, &data.truths, self.direction(), &mut scratch)?.0.auc()?.value;
         ensure!(
             (exact - rounded).abs() <= ROUNDING_TOLERANCE,
-            "{}: rounding {} to a device's 32-bit floats moves the AUC from {exact:.4} to {rounded:.4}; subtract an \
+            "{}: rounding {} to a device's 32-bit floats moves the AUC from {exact:.4} to \
+             {rounded:.4}; subtract an \
              offset from the scores, or use logits in place of probabilities",
             data.sheet.name(),
             quoted(&score.name)

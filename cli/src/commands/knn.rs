@@ -142,7 +142,8 @@ impl Knn {
         let work = study.train.values.len() as f64 * study.evaluated().len() as f64;
         ensure!(
             work <= limits::KNN_WORK,
-            "{file}: training rows x evaluated rows x inputs is {work:.1e}, past the limit of {:e}; evaluate fewer rows, with --holdout",
+            "{file}: training rows x evaluated rows x inputs is {work:.1e}, past the limit of {:e}; \
+             evaluate fewer rows, with --holdout",
             limits::KNN_WORK
         );
         let is_exportable =
@@ -168,7 +169,8 @@ impl Knn {
                 varies && spread.mean.abs() * f64::from(f32::EPSILON) > COARSEST_ROUNDING * spread.deviation;
             ensure!(
                 !is_blurred,
-                "{file}: {name} is too far from 0 for 32-bit floats to tell its values apart; subtract an offset"
+                "{file}: {name} is too far from 0 for 32-bit floats to tell its values apart; \
+                 subtract an offset"
             );
             scales.push(scale.ok_or_else(|| {
                 anyhow::anyhow!("{file}: the values of {name} are beyond 32-bit floats; rescale them")

@@ -148,10 +148,7 @@ impl Merge {
             threshold: &shortest_decimal,
         };
         let mut section = analysis.section(("", "ROC"))?;
-        if let Some(trace) = draws.then(|| analysis.trace("the score")).flatten() {
-            let thresholds = trace.threshold_plot();
-            section.plots([roc::curves_plot(&[trace]), thresholds]);
-        }
+        section.plots(draws.then(|| analysis.plots("the score")).into_iter().flatten());
         Ok(section)
     }
 }

@@ -2,13 +2,14 @@
 
 use super::{Command, Job};
 use crate::limits;
-use crate::options::{self, Intervals};
+use crate::options::{self, Intervals, RocOptions};
 use crate::plot::{Axis, Ink, Plot, Samples, Shape, steps};
 use crate::progress::Progress;
 use crate::report::{Name, Report, Row, Section, Value};
-use crate::sections::{self, confusion};
+use crate::sections::{self, confusion, roc};
 use anyhow::{Context, Result};
 use dxkit::confusion::Confusion;
+use dxkit::roc::Curve;
 use dxkit::simulate::{Expected, Generator, Normal, Population, Simulation, Spectrum, Study};
 use dxkit::{Cutoff, Rule, Truth};
 
@@ -47,6 +48,8 @@ pub struct Simulate {
     seed: u64,
     #[command(flatten)]
     intervals: Intervals,
+    #[command(flatten)]
+    roc: RocOptions,
 }
 
 impl Command for Simulate {
@@ -72,7 +75,8 @@ impl Command for Simulate {
         let mut spectrum = Section::new(("", "The spectrum effect"));
         add_sweep(&mut spectrum, "spectrum_effect", Some(&means), &studies);
         spectrum.note(format!(
-            "Here the condition is a true value above {}. True values have a standard deviation of {}, and the \
+            "Here the condition is a true value above {}. True values have a standard deviation of \
+             {}, and the \
              test measures them with an error of {}. As their mean moves, so does the share of borderline \
              cases, and with it sensitivity, specificity and the likelihood ratios.",
             SPECTRUM.limit, SPECTRUM.values.sd, SPECTRUM.noise_sd
@@ -117,7 +121,23 @@ impl Simulate {
             exact.fact(label, value);
         }
         exact.fact("Accuracy", expected.accuracy).fact("AUC", expected.auc);
-        Ok(vec![settings, exact, confusion::brief(("sample", "One sample"), &table, &self.intervals)?])
+        let mut scratch = vec![0; scores.len()];
+        let (curve, batch) = Curve::exact(&scores, &truths, RULE.direction(), &mut scratch)?;
+        batch.complete()?;
+        let analysis = roc::Analysis {
+            curve: &curve,
+            intervals: &self.intervals,
+            options: &self.roc,
+            threshold: &|score| score,
+        };
+        let mut ranking = analysis.section(("sample", "Its ROC"))?;
+        ranking.plots(draws.then(|| analysis.plots("the score")).into_iter().flatten());
+        Ok(vec![
+            settings,
+            exact,
+            confusion::brief(("sample", "One sample"), &table, &self.intervals)?,
+            ranking,
+        ])
     }
 
     fn sweep(
@@ -226,9 +246,9 @@ fn sweep_plot(
         let points = |side: usize| {
             studies.iter().map(|study| (study.expected.prevalence, pair(study, series)[side])).collect()
         };
-        plot.add(Ink::Series(series), Shape::Line(points(0)))
-            .add(Ink::Series(series), Shape::Dots(points(1)))
-            .named(*name);
+        // What belongs to positives comes first, and takes their colour.
+        let ink = Ink::Series(series ^ 1);
+        plot.add(ink, Shape::Line(points(0))).add(ink, Shape::Dots(points(1))).named(*name);
     }
     plot.remark("Lines are exact, and dots are samples.");
     plot

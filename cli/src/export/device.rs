@@ -18,7 +18,8 @@ pub enum Device<'a> {
 pub struct Answer {
     /// The sample as the model takes it: floats, or codes.
     pub sample: Vec<f64>,
-    /// What firmware compares: a probability as it is returned, one for each class, or a vote's label and voters.
+    /// What firmware compares: a probability as it is returned, one for each class, or a vote's label
+    /// and voters.
     pub outputs: Vec<f64>,
     pub verdict: Verdict,
 }

@@ -46,7 +46,8 @@ pub fn export_coefficients(
     if exporting.is_integer && references.is_empty() && accuracy.probability > super::PROBABILITY_TOLERANCE {
         let (file, bound) = (&description.file, accuracy.probability);
         bail!(
-            "{file}: 16 bits could move a probability by {bound:.4}; narrow the ranges with --range, or leave out --i16"
+            "{file}: 16 bits could move a probability by {bound:.4}; narrow the ranges with \
+             --range, or leave out --i16"
         );
     }
     let mut section = exporting.write(&device, description, references, outputs)?;

@@ -8,11 +8,13 @@ use dxkit::inputs::Range;
 use std::path::{Path, PathBuf};
 
 /// The words that C or C++ would not take as a variable's name.
-const KEYWORDS: &str = "alignas alignof and asm auto bitand bitor bool break case catch char class compl concept \
-    const constexpr continue decltype default delete do double else enum explicit export extern false float for \
-    friend goto if inline int long main mutable namespace new noexcept not nullptr operator or private protected \
-    public register requires restrict return short signed sizeof static struct switch template this throw true \
-    try typedef typeid typename typeof union unsigned using virtual void volatile while xor";
+const KEYWORDS: &str = "\
+    alignas alignof and asm auto bitand bitor bool break case catch char class compl concept const \
+    constexpr continue decltype default delete do double else enum explicit export extern false float \
+    for friend goto if inline int long main mutable namespace new noexcept not nullptr operator or \
+    private protected public register requires restrict return short signed sizeof static struct switch \
+    template this throw true try typedef typeid typename typeof union unsigned using virtual void \
+    volatile while xor";
 /// The variables of the header's check, which would hide a model of the same name.
 const LOCALS: &str = "counts known likeliest output outputs row scratch shares status vote";
 

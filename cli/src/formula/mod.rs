@@ -49,22 +49,34 @@ impl FromStr for Formula {
 impl Formula {
     /// Every name that is spelt out, the outcome's first.
     pub fn names(&self) -> Vec<&str> {
-        let (mut names, mut pending) = (vec![self.outcome.as_str()], vec![&self.right]);
+        let spelt = self.leaves().into_iter().filter_map(|leaf| match leaf {
+            Expression::Column { name, .. } => Some(name.as_str()),
+            _ => None,
+        });
+        [self.outcome.as_str()].into_iter().chain(spelt).collect()
+    }
+
+    pub fn has_dot(&self) -> bool {
+        self.leaves().contains(&&Expression::OtherColumns)
+    }
+
+    fn leaves(&self) -> Vec<&Expression> {
+        let (mut leaves, mut pending) = (Vec::new(), vec![&self.right]);
         while let Some(expression) = pending.pop() {
             match expression {
-                Expression::Column { name, .. } => names.push(name),
                 Expression::Sum(operands) => pending.extend(operands.iter().map(|(_, operand)| operand)),
                 Expression::Cross(operands) | Expression::Interaction(operands) => pending.extend(operands),
                 Expression::Power(base, _) => pending.push(base),
-                Expression::OtherColumns | Expression::Intercept => {}
+                leaf => leaves.push(leaf),
             }
         }
-        names
+        leaves
     }
 
-    /// The terms in `sheet`. Neither the outcome nor the `split` column is ever a predictor.
-    pub fn expand(&self, sheet: &Sheet, split: Option<usize>) -> Result<Terms> {
-        let reserved: Vec<_> = [sheet.column(&self.outcome)?].into_iter().chain(split).collect();
+    /// The terms in `sheet`. Neither the outcome nor one of the `splits` is ever a predictor.
+    pub fn expand(&self, sheet: &Sheet, splits: &[usize]) -> Result<Terms> {
+        let reserved: Vec<_> =
+            [sheet.column(&self.outcome)?].into_iter().chain(splits.iter().copied()).collect();
         let mut expander = Expander { sheet, reserved: &reserved, variables: Vec::new() };
         let mut terms = expander.expand(&self.right)?;
         terms.retain(|term| !term.is_empty());

@@ -137,7 +137,8 @@ fn atom(tokens: &mut Tokens, depth: usize) -> Result<Expression> {
                 closed(tokens, Expression::Column { name, is_factor: true })
             }
             _ => bail!(
-                "the only function is factor(NAME); compute {} in a column, or put the whole name in `backquotes`",
+                "the only function is factor(NAME); compute {} in a column, or put the whole name \
+                 in `backquotes`",
                 quoted(&word)
             ),
         },

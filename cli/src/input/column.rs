@@ -1,5 +1,6 @@
 //! Turns one column's cells into numbers, or into the codes of their labels.
 
+use super::decimal::find_mark;
 use super::labels::{Label, Labels, key_order, label_key};
 use super::layout::cell_text;
 use super::number::{self, Mark};
@@ -88,7 +89,7 @@ impl<'a> ColumnReader<'a> {
 
     fn read_number(&self, text: &str, offset: u64, mark: &mut LazyMark) -> Result<f64> {
         if mark.known.is_none() && number::has_mark(text) {
-            mark.known = Some(self.sheet.decimal_mark(&mark.columns)?);
+            mark.known = Some(find_mark(self.sheet, &mark.columns)?);
         }
         let mark = mark.known.unwrap_or(Mark::Point);
         number::parse(text, mark).ok_or_else(|| {

@@ -93,21 +93,19 @@ fn first_rows(head: &[u8], separator: u8) -> Vec<ByteRecord> {
     rows
 }
 
-/// How many expected names a row holds, and how many words. The first cell does not count as a
-/// word, since the column of row names has no name.
+/// How many expected names a row holds, and how many words. A row with a number has no words, so that
+/// one whose label is also a column's name never beats the header. Nor does the first cell count,
+/// since the column of row names has no name.
 fn merit(row: &ByteRecord, expected: &HashSet<String>) -> (usize, usize) {
-    let (mut found, mut words) = (HashSet::new(), 0);
-    for (column, cell) in row.iter().enumerate() {
-        if number::parse_plain(cell, number::Mark::Point).is_some()
-            && !expected.contains(&name_key(&cell_text(cell)))
-        {
-            continue;
-        }
-        let text = cell_text(cell);
-        words += usize::from(column > 0 && !text.is_empty() && number::parse_either(&text).is_none());
-        found.extend(expected.get(&name_key(&text)));
+    let (mut found, mut words, mut has_number) = (HashSet::new(), 0, false);
+    for (column, text) in row.iter().map(cell_text).enumerate().filter(|(_, text)| !text.is_empty()) {
+        let name = expected.get(&name_key(&text));
+        has_number =
+            has_number || (name.is_none() && (number::is_number(&text) || number::is_missing(&text)));
+        words += usize::from(column > 0);
+        found.extend(name);
     }
-    (found.len(), words)
+    (found.len(), if has_number { 0 } else { words })
 }
 
 /// R's `write.table` starts each row with its name, and leaves that column out of the header.

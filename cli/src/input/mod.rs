@@ -1,6 +1,7 @@
 //! Reads tables as people save them.
 
 mod column;
+mod decimal;
 mod labels;
 mod layout;
 mod number;

@@ -1,7 +1,7 @@
 //! A file's header and rows, and the places in it that messages name.
 
-use super::layout::{self, Layout, cell_text, name_key};
-use super::number::{self, Evidence, Mark};
+use super::layout::{self, Layout, name_key};
+use super::number::Mark;
 use super::source::Source;
 use crate::progress::Progress;
 use crate::words::{counted, listed, quoted};
@@ -19,7 +19,7 @@ pub struct Sheet {
     source: Source,
     layout: Layout,
     keys: Vec<String>,
-    stated_mark: Option<Mark>,
+    pub(super) stated_mark: Option<Mark>,
 }
 
 impl Sheet {
@@ -160,52 +160,6 @@ impl Sheet {
         Ok(())
     }
 
-    /// The decimal mark of the numbers in `columns`: as stated, or as the first telling cell shows.
-    pub fn decimal_mark(&self, columns: &[usize]) -> Result<Mark> {
-        if let Some(mark) = self.stated_mark {
-            return Ok(mark);
-        }
-        let usual = if self.separator() == b';' { Mark::Comma } else { Mark::Point };
-        let (mut proven, mut proven_elsewhere, mut doubt) = (None, None, None);
-        let mut is_used = vec![false; self.names().len()];
-        columns.iter().for_each(|&column| is_used[column] = true);
-        self.for_each_row(|row, offset| {
-            if !may_have_mark(row.as_slice()) {
-                return Ok(ControlFlow::Continue(()));
-            }
-            for (column, (cell, &is_used)) in row.iter().zip(&is_used).enumerate() {
-                if (!is_used && proven_elsewhere.is_some()) || !may_have_mark(cell) {
-                    continue;
-                }
-                match number::evidence(&cell_text(cell)) {
-                    Evidence::Proves(mark) if is_used => {
-                        proven = Some(mark);
-                        return Ok(ControlFlow::Break(()));
-                    }
-                    Evidence::Proves(mark) => proven_elsewhere = Some(mark),
-                    Evidence::Holds(mark) if is_used && doubt.is_none() => {
-                        // Tabs go with either mark, so there only a point is taken on trust.
-                        doubt = (mark != usual).then(|| (offset, column, cell_text(cell)));
-                    }
-                    _ => {}
-                }
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
-        match (proven.or(proven_elsewhere), doubt) {
-            (None, Some((offset, column, cell))) => Err(self.error_in_cell(
-                offset,
-                column,
-                format!(
-                    "{} could hold a decimal mark or grouped thousands, and no other cell tells; \
-                     give --decimal point or --decimal comma",
-                    quoted(&cell)
-                ),
-            )),
-            (mark, _) => Ok(mark.unwrap_or(usual)),
-        }
-    }
-
     fn place(&self, offset: u64) -> String {
         match self.source.line_at(offset) {
             Ok(line) => format!("{}, line {line}", self.name()),
@@ -232,9 +186,4 @@ fn is_total(row: &ByteRecord) -> bool {
     let first = row[0].trim_ascii();
     let first = first.strip_suffix(b":").unwrap_or(first);
     ["total", "totals", "grand total", "sum"].iter().any(|word| first.eq_ignore_ascii_case(word.as_bytes()))
-}
-
-/// The last byte starts the full-width point and comma.
-fn may_have_mark(text: &[u8]) -> bool {
-    memchr::memchr3(b'.', b',', 0xEF, text).is_some()
 }

@@ -61,9 +61,11 @@ impl From<Value> for Json {
                 "upper": number(estimate.upper),
                 "method": method(&estimate),
             }),
-            Value::Interval(estimate) => {
-                json!({ "lower": number(estimate.lower), "upper": number(estimate.upper), "method": method(&estimate) })
-            }
+            Value::Interval(estimate) => json!({
+                "lower": number(estimate.lower),
+                "upper": number(estimate.upper),
+                "method": method(&estimate),
+            }),
             Value::Bounds([lower, upper]) => json!({ "lower": number(lower), "upper": number(upper) }),
         }
     }

@@ -4,6 +4,7 @@ use crate::export::Verdict;
 use crate::plot::{Plot, Point, Samples};
 use crate::report::{Row, Section};
 use crate::study::Study;
+use crate::words::quoted;
 
 /// Box plots are drawn for this many measurements.
 const MOST_BOXES: usize = 5;
@@ -38,6 +39,12 @@ pub fn section(study: &Study) -> Section {
     section
         .table("classes", (0..=u8::MAX).zip(names).map(class_row))
         .table("reference_levels", study.design.references().map(reference_row));
+    for &column in study.split_columns.iter().filter(|_| !is_split) {
+        let name = quoted(&study.file.sheet.names()[column]);
+        section.note(format!(
+            "The column {name} marks rows as train or test, so it is no predictor. To go by it, give --split."
+        ));
+    }
     section
 }
 
@@ -77,7 +84,10 @@ pub fn boundary(
         Some((verdict.call(cutoff), verdict.probabilities[verdict.call(cutoff)]))
     });
     if means.len() > 2 {
-        plot.remark("The other inputs are held at their means, so a dot may lie in another class's colour and be called right.");
+        plot.remark(
+            "The other inputs are held at their means, so a dot may lie in another class's \
+             colour and be called right.",
+        );
     }
     Some(plot)
 }

@@ -53,7 +53,10 @@ impl Evaluation<'_> {
         };
         section.data("basis", basis).data("rows", self.study.evaluated().len());
         if self.basis == Basis::Training {
-            section.note("The model was fitted to these rows. For figures that carry over to new samples, give --test, --split or --holdout.");
+            section.note(
+                "The model was fitted to these rows. For figures that carry over to new \
+                 samples, give --test, --split or --holdout.",
+            );
         }
     }
 
@@ -85,10 +88,7 @@ impl Evaluation<'_> {
         if self.draws {
             let samples = Samples { class_names: &self.study.classes.names, classes: &rows.classes };
             calls.plots([samples.histogram(scores.name, scores.probabilities, Some(cutoff))]);
-            if let Some(trace) = analysis.trace(&scores.name.to_lowercase()) {
-                let thresholds = trace.threshold_plot();
-                ranking.plots([roc::curves_plot(&[trace]), thresholds]);
-            }
+            ranking.plots(analysis.plots(&scores.name.to_lowercase()));
         }
         let scale = if scores.logits.is_some() { RiskScale::Logit } else { RiskScale::Probability };
         let name = ("evaluation.calibration", self.heading("Calibration"));

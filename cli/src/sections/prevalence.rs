@@ -59,7 +59,7 @@ fn count_plot(sweep: &[(f64, Projection)]) -> Plot {
     let mut plot = Plot::new("Expected counts against prevalence", Axis::share("Prevalence"), subjects);
     for (cell, (label, _)) in counts(&sweep[0].1).into_iter().enumerate() {
         let line = sweep.iter().map(|(prevalence, projection)| (*prevalence, counts(projection)[cell].1));
-        plot.add(Ink::Series(cell), Shape::Line(line.collect())).named(label);
+        plot.add(Ink::Series(cell ^ 1), Shape::Line(line.collect())).named(label);
     }
     plot
 }

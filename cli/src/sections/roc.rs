@@ -94,6 +94,12 @@ impl Analysis<'_> {
         Ok(())
     }
 
+    /// The curve, and its rates against the cut-off; none if there is no curve.
+    pub fn plots(&self, name: &str) -> Vec<Plot> {
+        let both = |trace: Trace| [curves_plot(std::slice::from_ref(&trace)), trace.threshold_plot()];
+        self.trace(name).into_iter().flat_map(both).collect()
+    }
+
     /// What the plots need; `None` if there is no curve.
     pub fn trace(&self, name: &str) -> Option<Trace> {
         let mut points: Vec<RocPoint> = Vec::new();

@@ -4,7 +4,7 @@ use crate::formula::{self, Term, Terms, Variable};
 use crate::input::{Label, Sheet};
 use crate::limits;
 use crate::words::quoted;
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use dxkit::inputs::Interaction;
 
 /// One value of the sample that a model takes.
@@ -40,13 +40,18 @@ impl Design {
     pub fn new(sheet: &Sheet, terms: Terms, levels: Vec<Option<Vec<Label>>>, coding: Coding) -> Result<Self> {
         let mut design = Self { variables: terms.variables, levels, inputs: Vec::new(), terms: Vec::new() };
         for (variable, levels) in design.variables.iter().zip(&design.levels) {
-            if let Some([only]) = levels.as_deref() {
-                let (name, only) = (quoted(&variable.name), quoted(&only.text));
-                anyhow::bail!(
-                    "{}: {name} is {only} in every training row; leave it out of the formula",
-                    sheet.name()
-                );
-            }
+            let fault = match levels.as_deref() {
+                Some([only]) => format!("is {} in every training row", quoted(&only.text)),
+                Some(levels) if levels.len() > 2 && levels.iter().all(|level| level.rows == 1) => {
+                    "has another label in every row".into()
+                }
+                _ => continue,
+            };
+            bail!(
+                "{}: {} {fault}; leave it out of the formula, with - NAME",
+                sheet.name(),
+                quoted(&variable.name)
+            );
         }
         let products = design.products(sheet, &terms.terms, coding)?;
         let mut factors = products.concat();

@@ -19,13 +19,15 @@ use crate::output::is_same_file;
 use crate::words::quoted;
 use anyhow::{Context, Result, ensure};
 use dxkit::simulate::{Generator, Subset, split_stratified};
+use std::ops::ControlFlow;
 use std::path::Path;
 
 pub struct Study {
     pub design: Design,
     pub classes: Classes,
     pub file: DataFile,
-    pub split_column: Option<usize>,
+    /// The columns that mark rows as train or test, whether or not `--split` names one.
+    pub split_columns: Vec<usize>,
     pub train: Rows,
     pub test: Option<Rows>,
     /// Where the test rows have a file of their own.
@@ -52,7 +54,11 @@ impl Study {
         let sheet = reading.open(path, &names)?;
         let outcome = sheet.column(&formula.outcome)?;
         let split_column = testing.split.as_ref().map(|name| sheet.column(name)).transpose()?;
-        let terms = formula.expand(&sheet, split_column)?;
+        let split_columns = match split_column {
+            None if formula.has_dot() => find_split_columns(&sheet)?,
+            named => named.into_iter().collect(),
+        };
+        let terms = formula.expand(&sheet, &split_columns)?;
         let wanted = |variable: &Variable| if variable.is_factor { Wanted::Labels } else { Wanted::Either };
         let variables: Vec<_> =
             terms.variables.iter().map(|variable| (variable.column, wanted(variable))).collect();
@@ -88,7 +94,7 @@ impl Study {
         let columns: Vec<_> = variables.iter().map(|&(column, _)| column).collect();
         let [train, test] = Rows::split(table, (&file.sheet, &columns), &design, &row_classes, &subsets)?;
         let test = has_test_rows.then_some(test);
-        let mut study = Self { design, classes, file, split_column, train, test, test_file: None };
+        let mut study = Self { design, classes, file, split_columns, train, test, test_file: None };
         if let Some(test_path) = &testing.test {
             let is_training_file = split_column.is_none() && is_same_file(test_path, path);
             ensure!(
@@ -159,6 +165,20 @@ fn read_table(
 ) -> Result<Table> {
     let labelled = [outcome].into_iter().chain(split).map(|column| (column, Wanted::Labels));
     Table::read(sheet, &variables.iter().copied().chain(labelled).collect::<Vec<_>>())
+}
+
+/// The columns of nothing but "train" and "test", which `.` must not take for predictors.
+fn find_split_columns(sheet: &Sheet) -> Result<Vec<usize>> {
+    let mut candidates: Vec<_> = sheet.named_columns().map(|column| (column, false)).collect();
+    sheet.for_each_row(|row, _| {
+        candidates.retain_mut(|(column, has_train)| {
+            let holds = |word: &[u8]| row[*column].trim_ascii().eq_ignore_ascii_case(word);
+            *has_train |= holds(b"train");
+            holds(b"train") || holds(b"test") || holds(b"")
+        });
+        Ok(if candidates.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    Ok(candidates.into_iter().filter(|(_, has_train)| *has_train).map(|(column, _)| column).collect())
 }
 
 fn read_subsets(sheet: &Sheet, column: usize, table: &Table, subsets: &mut [Subset]) -> Result<()> {

@@ -8,11 +8,15 @@ use std::process::Command;
 /// Replaces the page with what the browser made of it.
 const PROBE: &str = r#"<script>
 const plots = [...document.querySelectorAll("svg")];
-const isOutside = (inner, outer) => inner.left < outer.left - 1 || inner.right > outer.right + 1 || inner.top < outer.top - 1 || inner.bottom > outer.bottom + 1;
+const isOutside = (inner, outer) => inner.left < outer.left - 1 || inner.right > outer.right + 1
+  || inner.top < outer.top - 1 || inner.bottom > outer.bottom + 1;
 const found = {
   captions: [...document.querySelectorAll("figcaption")].map(caption => caption.textContent),
-  blank: plots.filter(plot => plot.getBoundingClientRect().height < 150 || plot.querySelectorAll("polyline, polygon, rect, circle").length < 3).length,
-  clipped: plots.flatMap(plot => [...plot.querySelectorAll("text")].filter(text => isOutside(text.getBoundingClientRect(), plot.getBoundingClientRect())).map(text => text.textContent)),
+  blank: plots.filter(plot => plot.getBoundingClientRect().height < 150
+    || plot.querySelectorAll("polyline, polygon, rect, circle").length < 3).length,
+  clipped: plots.flatMap(plot => [...plot.querySelectorAll("text")]
+    .filter(text => isOutside(text.getBoundingClientRect(), plot.getBoundingClientRect()))
+    .map(text => text.textContent)),
   overflows: document.documentElement.scrollWidth > innerWidth,
   foreign: document.querySelectorAll("script, img, link, iframe, [href], [src]").length - 1,
   cells: [...document.querySelectorAll("td")].map(cell => cell.textContent),
@@ -71,7 +75,13 @@ fn every_page_shows_its_plots_whole_and_its_text_as_text() {
         ("table --tp 26 --fp 5 --fn 13 --tn 70", &["Predictive values against prevalence"]),
         (
             "simulate",
-            &["Score by class", "Counts against", "Predictive values against", "Likelihood ratios against"],
+            &[
+                "Score by class",
+                "ROC curve",
+                "Counts against",
+                "Predictive values against",
+                "Likelihood ratios against",
+            ],
         ),
         ("merge roc.dxk", &["ROC curve"]),
         ("knn awkward.csv 'species ~ .' --split split", &["Decision boundary", "ROC curves", "<script>"]),

@@ -9,7 +9,8 @@ use xtask::process::{cargo, output};
 use xtask::program::{Program, WARNINGS};
 use xtask::target::{HOST, M0, M4F};
 
-/// Each model's name, its command, the column of `--scores` to compare, and C that sets `score` from `sample`.
+/// Each model's name, its command, the column of `--scores` to compare, and C that sets `score` from
+/// `sample`.
 const MODELS: [[&str; 4]; 6] = [
     [
         "curve",
@@ -29,7 +30,8 @@ const MODELS: [[&str; 4]; 6] = [
         "fit awkward.csv 'species ~ .' --l2 1",
         "score_virginica",
         "float all[3]; dxk_softmax_class likeliest;
-         status = dxk_softmax_probabilities(&three, sample, 4, all, 3, &likeliest); score = all[THREE_CLASS_VIRGINICA];",
+         status = dxk_softmax_probabilities(&three, sample, 4, all, 3, &likeliest);
+         score = all[THREE_CLASS_VIRGINICA];",
     ],
     [
         "near",
@@ -53,7 +55,8 @@ const MODELS: [[&str; 4]; 6] = [
         "knn awkward.csv 'species ~ .' --raw --no-index",
         "score_virginica",
         "uint32_t scratch[PLAIN_SCRATCH_WORDS]; dxk_vote vote; float shares[3];
-         status = dxk_knn_query(&plain, sample, 4, scratch, DXK_LEN(scratch), &vote, shares, 3); score = shares[2];",
+         status = dxk_knn_query(&plain, sample, 4, scratch, DXK_LEN(scratch), &vote, shares, 3);
+         score = shares[2];",
     ],
 ];
 
@@ -147,7 +150,11 @@ fn the_check_fails_for_a_changed_model_and_for_a_wrong_answer() {
         r#"{"inputs": ["x"], "intercept": -3, "coefficients": [1], "centres": [3]}"#,
     );
     folder.text("import model.json --export model.h");
-    folder.write("changed.c", "#include <stdio.h>\n#include \"edited.h\"\nint main(void) { return puts(dxk_status_name(model_check())) < 0; }\n");
+    folder.write(
+        "changed.c",
+        "#include <stdio.h>\n#include \"edited.h\"\n\
+        int main(void) { return puts(dxk_status_name(model_check())) < 0; }\n",
+    );
     for (from, to, status) in [
         ("", "", "DXK_OK"),
         ("    1.0f,", "    1.5f,", "DXK_ERR_CHECKSUM"),
@@ -166,7 +173,8 @@ fn rust_source_compiles_without_warnings_and_passes_its_check() {
         MODELS.iter().map(|[name, ..]| format!("{name}::{name}_check().unwrap();\n")).collect();
     let names = r#"println!("{}\n{}", three::THREE_INPUTS[0], plain::PLAIN_CLASSES[0]);"#;
     folder.write("main.rs", format!("#![deny(warnings)]\n{modules}fn main() {{\n{checks}{names}\n}}\n"));
-    let package = "[package]\nname = \"user\"\nedition = \"2024\"\n[[bin]]\nname = \"user\"\npath = \"main.rs\"\n[workspace]";
+    let package = "[package]\nname = \"user\"\nedition = \"2024\"\n\
+        [[bin]]\nname = \"user\"\npath = \"main.rs\"\n[workspace]";
     folder.write("Cargo.toml", format!("{package}\n[dependencies]\ndxkit.path = {:?}\n", xtask::root()));
     std::fs::copy(xtask::root().join("Cargo.lock"), folder.path("Cargo.lock")).unwrap();
     let mut run = cargo();

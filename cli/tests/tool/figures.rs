@@ -82,7 +82,10 @@ fn against_gives_the_tests_of_anova() {
 #[test]
 fn penalised_fits_agree_with_r_and_scikit_learn() {
     let (folder, reference) = (Folder::new(), expected("glm"));
-    let firth = folder.json("fit iris.csv 'species ~ petal_length' --firth --positive setosa --negative versicolor --negative virginica");
+    let firth = folder.json(
+        "fit iris.csv 'species ~ petal_length' --firth --positive setosa --negative \
+         versicolor --negative virginica",
+    );
     assert_close(
         &firth["coefficients"][1]["coefficient"],
         &reference["firth"]["iris_setosa"]["coef"][1],

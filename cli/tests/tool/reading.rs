@@ -121,7 +121,7 @@ fn a_bad_cell_is_an_error_that_names_its_file_line_and_column() {
 
 #[test]
 fn an_ambiguous_file_gets_a_message_that_names_the_cause() {
-    let cases: [(&[u8], &[&str]); 13] = [
+    let cases: [(&[u8], &[&str]); 15] = [
         (b"", &["empty"]),
         (b"y,x\n", &["no rows"]),
         (b"y x\n1 2\n", &["comma, semicolon or tab"]),
@@ -131,6 +131,8 @@ fn an_ambiguous_file_gets_a_message_that_names_the_cause() {
         (b"y,x,note\n1,2,\"open\n0,1,a\n1,3,b\n", &["line 2", "quote"]),
         (b"y,x,x\n1,2,3\n0,1,4\n", &["columns 2 and 3"]),
         (b"y,x\n1,\"1,234\"\n0,900\n", &["line 2", "'1,234'", "--decimal"]),
+        (b"y\tx\n1\t1.234\n0\t900\n", &["line 2", "'1.234'", "--decimal"]),
+        (b"y,x\n1,P1\n0,P2\n1,P3\n", &["another label in every row"]),
         (b"y,x\n1,5 mg\n0,7 mg\n1,7 mg\n", &["line 2", "unit"]),
         (b"y,x\n1,AA\n0,Aa\n1,aa\n", &["line 3", "genotypes"]),
         (b"y,x\n1,\n0,\n", &["every row has a missing value", "'x'"]),
@@ -201,4 +203,30 @@ fn a_test_row_that_the_model_cannot_take_is_an_error() {
         folder.fails(1, &format!("{FIT} --test test.csv"), &["test.csv, line 10", words]);
     }
     folder.fails(1, &format!("{FIT} --test ./data.csv"), &["training rows"]);
+}
+
+#[test]
+fn a_dot_takes_no_column_of_train_and_test() {
+    let folder = Folder::new();
+    let got = folder.json("knn iris.csv 'species ~ .'");
+    assert_eq!((&got["model"]["inputs"], &got["data"]["rows_used"]), (&4.into(), &150.into()));
+    assert!(got["notes"][0].as_str().unwrap().contains("'split'"));
+}
+
+#[test]
+fn a_label_that_is_also_a_name_does_not_make_its_row_the_header() {
+    let folder = Folder::with("data.csv", "x,y,\n1,n,\n3,y,see notes\n2,n,\n4,y,\n");
+    assert_eq!(folder.json("evaluate data.csv 'y ~ .' --positive y")["data"]["rows_used"], 4);
+}
+
+#[test]
+fn a_file_past_a_limit_is_refused_with_that_limit() {
+    let names: String = (0..20_000).map(|column| format!(",x{column}")).collect();
+    Folder::with("wide.csv", format!("y{names}\n")).fails(1, "fit wide.csv 'y ~ x1'", &["wide.csv", "20000"]);
+    let rows: String = (0..300).map(|row| format!("{},P{row}\n", row % 2)).collect();
+    Folder::with("ids.csv", format!("y,id\n{rows}")).fails(
+        1,
+        "fit ids.csv 'y ~ .'",
+        &["line 257", "255", "- NAME"],
+    );
 }

@@ -133,7 +133,8 @@ impl Fit {
         let classes = &study.classes;
         ensure!(
             classes.is_binary() || self.l2.is_some(),
-            "{}: there are {} classes, {}; give --l2 LAMBDA for a softmax model, or --positive and --negative for two classes",
+            "{}: there are {} classes, {}; give --l2 LAMBDA for a softmax model, or --positive and \
+             --negative for two classes",
             study.file.sheet.name(),
             classes.names.len(),
             listed(&classes.names)
@@ -156,9 +157,13 @@ impl Fit {
     fn nested_terms(&self, study: &Study, smaller: &Formula) -> Result<Vec<Vec<u16>>> {
         let sheet = &study.file.sheet;
         let has_same_outcome = sheet.column(&smaller.outcome)? == sheet.column(&self.formula.outcome)?;
-        let terms = study.design.nested_terms(sheet, &smaller.expand(sheet, study.split_column)?);
+        let terms = study.design.nested_terms(sheet, &smaller.expand(sheet, &study.split_columns)?);
         terms.filter(|terms| has_same_outcome && terms.len() < study.design.terms.len()).with_context(|| {
-            format!("{}: the model of --against is not nested: it must have the same outcome, and some but not all of the terms", sheet.name())
+            format!(
+                "{}: the model of --against is not nested: it must have the same outcome, and some \
+                 but not all of the terms",
+                sheet.name()
+            )
         })
     }
 
@@ -203,7 +208,10 @@ impl Fit {
         let mut added = vec![Added::Numbers(String::new(), &probabilities)];
         if self.testing.scores.is_some() && hides_order(&logits, &rows.classes) {
             added.push(Added::Numbers("_logit".into(), &logits));
-            sections[1].note("Rows of both classes have a probability that rounds to 0 or 1, so --scores also wrote their logits: rank by those.");
+            sections[1].note(
+                "Rows of both classes have a probability that rounds to 0 or 1, so \
+                 --scores also wrote their logits: rank by those.",
+            );
         }
         write_scores(&added)?;
         Ok(sections)

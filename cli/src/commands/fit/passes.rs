@@ -63,10 +63,12 @@ impl<'a> Fitter<'a> {
         let remedy = "use --firth or --l2 LAMBDA, or fewer terms";
         let cause = match error {
             Error::Separation => format!(
-                "complete separation: the terms tell the classes apart without a miss, so no finite fit exists; {remedy}"
+                "complete separation: the terms tell the classes apart without a miss, so no finite \
+                 fit exists; {remedy}"
             ),
             Error::QuasiSeparation => format!(
-                "quasi-complete separation: some rows, such as those of one level, are all of one class, so no finite fit exists; {remedy}"
+                "quasi-complete separation: some rows, such as those of one level, are all of one \
+                 class, so no finite fit exists; {remedy}"
             ),
             Error::Collinear => {
                 let term = self.fit.culprit().and_then(|culprit| self.names.get(culprit as usize));

@@ -87,7 +87,8 @@ impl Model {
             for (&got, &wanted) in verdict.probabilities.iter().zip(&expected.probabilities).rev() {
                 ensure!(
                     (got - wanted).abs() <= AGREEMENT,
-                    "the model gives sample {number} a probability of {}, where the file says {}; check the order of \
+                    "the model gives sample {number} a probability of {}, where the file says {}; \
+                     check the order of \
                      the inputs, and their means, scales and centres",
                     number_text(got),
                     number_text(wanted)

@@ -10,7 +10,8 @@ use dxkit::logistic::Coefficients;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-/// R writes a list of one as its item and scikit-learn nests two-class coefficients, so shapes are checked later.
+/// R writes a list of one as its item and scikit-learn nests two-class coefficients, so shapes are
+/// checked later.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ModelFile {

@@ -1,0 +1,73 @@
+//! Finds a file's decimal mark.
+
+use super::layout::cell_text;
+use super::number::{self, Evidence, Mark};
+use super::sheet::Sheet;
+use crate::words::quoted;
+use anyhow::Result;
+use std::ops::ControlFlow;
+
+/// What one column has shown, short of proof.
+#[derive(Clone, Default)]
+struct Hints {
+    /// The first cell such as 1,234 with each mark, and where its row starts.
+    doubtful: [Option<(String, u64)>; 2],
+    has_whole_number: bool,
+}
+
+/// The mark of the numbers in `columns`: as stated, or as the first telling cell shows.
+pub fn find_mark(sheet: &Sheet, columns: &[usize]) -> Result<Mark> {
+    if let Some(mark) = sheet.stated_mark {
+        return Ok(mark);
+    }
+    let (mut proven, mut proven_elsewhere) = (None, None);
+    let mut hints = vec![Hints::default(); columns.len()];
+    let others: Vec<_> = sheet.named_columns().filter(|column| !columns.contains(column)).collect();
+    sheet.for_each_row(|row, offset| {
+        for (&column, hints) in columns.iter().zip(&mut hints) {
+            match evidence(&row[column]) {
+                Evidence::Proves(mark) => proven = proven.or(Some(mark)),
+                Evidence::Holds(mark) => {
+                    hints.doubtful[mark as usize].get_or_insert_with(|| (cell_text(&row[column]), offset));
+                }
+                Evidence::Nothing => {
+                    hints.has_whole_number |= row[column].trim_ascii().last().is_some_and(u8::is_ascii_digit)
+                }
+            }
+        }
+        proven_elsewhere = proven_elsewhere.or_else(|| {
+            others.iter().find_map(|&column| {
+                if let Evidence::Proves(mark) = evidence(&row[column]) { Some(mark) } else { None }
+            })
+        });
+        Ok(if proven.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    proven.or(proven_elsewhere).map_or_else(|| usual_mark(sheet, columns, &hints), Ok)
+}
+
+/// With no proof, the mark that goes with the separator, unless a cell speaks against it.
+fn usual_mark(sheet: &Sheet, columns: &[usize], hints: &[Hints]) -> Result<Mark> {
+    let usual = if sheet.separator() == b';' { Mark::Comma } else { Mark::Point };
+    for (&column, hints) in columns.iter().zip(hints) {
+        // Beside 900, 1.234 is as likely to be grouped, except where commas separate the cells.
+        let is_mixed = hints.has_whole_number && sheet.separator() != b',';
+        let usual_doubt = hints.doubtful[usual as usize].as_ref().filter(|_| is_mixed);
+        if let Some((cell, offset)) = hints.doubtful[usual.other() as usize].as_ref().or(usual_doubt) {
+            let problem = format!(
+                "{} could hold a decimal mark or grouped thousands, and no other cell tells; give --decimal \
+                 point or --decimal comma",
+                quoted(cell)
+            );
+            return Err(sheet.error_in_cell(*offset, column, problem));
+        }
+    }
+    Ok(usual)
+}
+
+fn evidence(cell: &[u8]) -> Evidence {
+    if cell.iter().all(u8::is_ascii_alphanumeric) {
+        Evidence::Nothing
+    } else {
+        number::evidence(&cell_text(cell))
+    }
+}
