@@ -136,8 +136,8 @@ impl<'a> Search<'a> {
     /// Takes one step, and says whether any is left.
     fn narrow(&mut self) -> bool {
         let half = self.left / 2;
-        let is_passed = self.others.get(self.start + half).is_some_and(|&other| other < self.key);
-        self.start += select_unpredictable(is_passed, self.left - half, 0);
+        let Some(&other) = self.others.get(self.start + half) else { return false };
+        self.start = select_unpredictable(other < self.key, self.start + self.left - half, self.start);
         self.left = half;
         half != 0
     }
