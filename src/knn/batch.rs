@@ -1,7 +1,7 @@
 //! Many queries in one call.
 
-use super::query::{Finder, Scan};
-use super::{Element, Model, Poll, Vote};
+use super::query::{Finder, Scan, Subject};
+use super::{Element, Model, Vote};
 use crate::{Batch, Error, Result};
 
 impl<T: Element> Model<'_, T> {
@@ -33,12 +33,7 @@ impl<T: Element> Model<'_, T> {
         if votes.len().checked_mul(self.features) != Some(samples.len()) {
             return Err(Error::Length);
         }
-        let (mut outputs, mut samples) = (Outputs::new(votes, counts, self.classes)?, samples);
-        while let Some((sample, rest)) = samples.split_at_checked(self.features) {
-            outputs.push(self.poll(finder, sample, scratch).ok().map(|poll| (poll.vote(), poll.counts())));
-            samples = rest;
-        }
-        Ok(outputs.batch)
+        self.run(finder, Subjects::Samples(samples), scratch, votes, counts)
     }
 
     /// Classifies the model's own rows, each by all the others: one row for each of `votes`, from
@@ -68,48 +63,81 @@ impl<T: Element> Model<'_, T> {
         if self.k == self.labels.len() {
             return Err(Error::InvalidK);
         }
-        let end = first_row.checked_add(votes.len()).filter(|&end| end <= self.labels.len());
-        let (end, mut outputs) = (end.ok_or(Error::Length)?, Outputs::new(votes, counts, self.classes)?);
-        for row in first_row..end {
-            let mut search = self.begin_without(row, scratch)?;
-            finder.find(self, &mut search);
-            outputs.push(Poll::<T>::count(search.nearest).ok().map(|poll| (poll.vote(), poll.counts())));
+        if first_row.saturating_add(votes.len()) > self.labels.len() {
+            return Err(Error::Length);
+        }
+        self.run(finder, Subjects::Rows { first: first_row }, scratch, votes, counts)
+    }
+
+    #[inline(always)]
+    fn run(
+        &self,
+        finder: &impl Finder<T>,
+        subjects: Subjects<'_, T>,
+        scratch: &mut [u32],
+        votes: &mut [Vote],
+        counts: &mut [u32],
+    ) -> Result<Batch> {
+        if counts.len() < votes.len().saturating_mul(self.classes) {
+            return Err(Error::BufferTooShort);
+        }
+        let mut outputs = Outputs { votes, counts, classes: self.classes, done: 0, batch: Batch::COMPLETE };
+        #[cfg(not(target_os = "none"))]
+        self.answer_in_tiles(finder, subjects, &mut outputs);
+        while outputs.left() > 0 {
+            let vote = self.vote(finder, subjects.get(outputs.done, self.features), scratch);
+            outputs.push(vote.ok(), scratch);
         }
         Ok(outputs.batch)
     }
 }
 
+/// What a batch is about.
+#[derive(Clone, Copy)]
+pub(super) enum Subjects<'x, T> {
+    Samples(&'x [T]),
+    Rows { first: usize },
+}
+
+impl<'x, T> Subjects<'x, T> {
+    #[inline(always)]
+    pub fn get(self, position: usize, features: usize) -> Subject<'x, T> {
+        match self {
+            Self::Samples(all) => {
+                Subject::Sample(all.get(position * features..(position + 1) * features).unwrap_or_default())
+            }
+            Self::Rows { first } => Subject::Row(first + position),
+        }
+    }
+}
+
 /// A batch's results so far.
-struct Outputs<'o> {
+pub(super) struct Outputs<'o> {
     votes: &'o mut [Vote],
     counts: &'o mut [u32],
     classes: usize,
-    done: usize,
+    pub done: usize,
     batch: Batch,
 }
 
-impl<'o> Outputs<'o> {
+impl Outputs<'_> {
     #[inline(always)]
-    fn new(votes: &'o mut [Vote], counts: &'o mut [u32], classes: usize) -> Result<Self> {
-        if counts.len() < votes.len().saturating_mul(classes) {
-            return Err(Error::BufferTooShort);
-        }
-        Ok(Self { votes, counts, classes, done: 0, batch: Batch::COMPLETE })
+    pub fn left(&self) -> usize {
+        self.votes.len() - self.done
     }
 
-    /// Takes the next sample's vote and counts, or its refusal.
+    /// Takes the next sample's vote, with counts at the start of `counts`, or else its refusal.
     #[inline(never)]
-    fn push(&mut self, result: Option<(Vote, &[u32])>) {
-        let (vote, counts) = result.unwrap_or_else(|| {
+    pub fn push(&mut self, vote: Option<Vote>, counts: &[u32]) {
+        if vote.is_none() {
             self.batch.refuse(self.done);
-            (Vote::INVALID, &[])
-        });
+        }
         if let Some(place) = self.votes.get_mut(self.done) {
-            *place = vote;
+            *place = vote.unwrap_or(Vote::INVALID);
         }
         let places = self.counts.get_mut(self.done * self.classes..).unwrap_or_default();
         for (class, place) in places.iter_mut().take(self.classes).enumerate() {
-            *place = counts.get(class).map_or(0, |&count| count);
+            *place = vote.and(counts.get(class)).map_or(0, |&count| count);
         }
         self.done += 1;
     }

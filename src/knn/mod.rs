@@ -24,9 +24,11 @@ pub(crate) mod index;
 mod model;
 mod nearest;
 mod poll;
-mod query;
+pub(crate) mod query;
 mod scale;
 mod store;
+#[cfg(not(target_os = "none"))]
+mod tile;
 
 pub use element::Element;
 pub use index::{Index, index_len};

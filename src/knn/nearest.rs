@@ -5,15 +5,21 @@ use super::heap::{rank, sift_down};
 /// A row's number, then its distance.
 pub(crate) type Entry = [u32; 2];
 
+/// Farther than any row.
 const VACANT: Entry = [u32::MAX; 2];
+
+/// Up to this length a heap is kept in falling order, which costs less than sifting.
+const SHORT_HEAP: usize = 16;
 
 /// What this holds in the end does not depend on the order in which rows are offered.
 pub(crate) struct Nearest<'a, 's> {
     /// A binary heap with the farthest row on top.
     pub heap: &'s mut [Entry],
-    /// By class, the rows at `spill_distance` that the heap has no room for.
+    /// Where the next row goes: the last vacant place, or else the top.
+    next_place: usize,
+    /// By class, the rows at `spill_distance` that the heap has no room for. Unset while that is `None`.
     pub spilled: &'s mut [u32],
-    pub spill_distance: u32,
+    pub spill_distance: Option<u32>,
     pub labels: &'a [u8],
     /// The row that must not vote, or `u32::MAX`.
     pub left_out: u32,
@@ -21,10 +27,11 @@ pub(crate) struct Nearest<'a, 's> {
 
 impl<'a, 's> Nearest<'a, 's> {
     #[inline(always)]
-    pub fn new(heap: &'s mut [Entry], spilled: &'s mut [u32], labels: &'a [u8]) -> Self {
-        heap.fill(VACANT);
-        spilled.fill(0);
-        Self { heap, spilled, spill_distance: u32::MAX, labels, left_out: u32::MAX }
+    pub fn new(heap: &'s mut [Entry], spilled: &'s mut [u32], labels: &'a [u8], left_out: u32) -> Self {
+        if let Some(top) = heap.first_mut() {
+            *top = VACANT;
+        }
+        Self { next_place: heap.len().wrapping_sub(1), heap, spilled, spill_distance: None, labels, left_out }
     }
 
     /// The K-th distance so far.
@@ -36,29 +43,66 @@ impl<'a, 's> Nearest<'a, 's> {
     /// Takes a row at any distance, and returns the new limit.
     #[inline(never)]
     pub fn offer(&mut self, row: u32, distance: u32) -> u32 {
-        let Some(&farthest) = self.heap.first().filter(|_| row != self.left_out) else { return self.limit() };
-        let mut entry = [row, distance];
-        if rank(&entry) < rank(&farthest) {
-            sift_down(self.heap, 0, entry);
-            entry = farthest;
+        let (entry, place, is_short) = ([row, distance], self.next_place, self.heap.len() <= SHORT_HEAP);
+        let Some([top, rest @ ..]) = self.heap.get_mut(place..) else { return 0 };
+        if row == self.left_out {
+            return self.limit();
         }
-        let [row, distance] = entry;
-        if distance == self.limit()
-            && let Some(&label) = self.labels.get(row as usize)
+        // The heap fills from its end, so its top is vacant until there are K rows.
+        let mut dropped = VACANT;
+        if place != 0 {
+            self.next_place = place - 1;
+        } else if rank(&entry) < rank(top) {
+            dropped = *top;
+        } else {
+            return if distance == top[1] { self.spill(row, distance) } else { top[1] };
+        }
+        if is_short {
+            replace_in_order(top, rest, entry);
+        } else {
+            sift(self.heap, place, entry);
+        }
+        let limit = self.limit();
+        if dropped[0] != VACANT[0] && dropped[1] == limit { self.spill(dropped[0], limit) } else { limit }
+    }
+
+    /// Counts a row at the limit, which it returns.
+    #[cold]
+    #[inline(never)]
+    fn spill(&mut self, row: u32, limit: u32) -> u32 {
+        self.forget_spills_unless_at(limit);
+        if let Some(&label) = self.labels.get(row as usize)
+            && let Some(count) = self.spilled.get_mut(usize::from(label))
         {
-            self.forget_spills_unless_at(distance);
-            if let Some(count) = self.spilled.get_mut(usize::from(label)) {
-                *count += 1;
-            }
+            *count += 1;
         }
-        self.limit()
+        limit
     }
 
     #[inline(always)]
     pub fn forget_spills_unless_at(&mut self, distance: u32) {
-        if self.spill_distance != distance {
-            self.spill_distance = distance;
+        if self.spill_distance != Some(distance) {
+            self.spill_distance = Some(distance);
             self.spilled.fill(0);
         }
     }
+}
+
+#[inline(always)]
+fn replace_in_order<'h>(mut hole: &'h mut Entry, rest: &'h mut [Entry], entry: Entry) {
+    for next in rest {
+        let moved = *next;
+        if rank(&moved) < rank(&entry) {
+            break;
+        }
+        *hole = moved;
+        hole = next;
+    }
+    *hole = entry;
+}
+
+/// Not inline, so that a short heap does not pay for its registers.
+#[inline(never)]
+fn sift(heap: &mut [Entry], place: usize, entry: Entry) {
+    sift_down(heap, place, entry);
 }

@@ -89,16 +89,15 @@ impl<'s, T: Element> Poll<'s, T> {
         }
     }
 
-    /// Counts the votes, once every row within the limit has been offered.
     #[inline(always)]
-    pub(super) fn count(mut nearest: Nearest<'_, 's>) -> Result<Self> {
-        let vote = decide(&mut nearest, T::LOST)?;
-        Ok(Self { vote, counts: nearest.spilled, heap: nearest.heap, element: PhantomData })
+    pub(super) fn new(vote: Vote, counts: &'s [u32], heap: &'s mut [Entry]) -> Self {
+        Self { vote, counts, heap, element: PhantomData }
     }
 }
 
+/// Counts the votes, once every row within the limit has been offered.
 #[inline(never)]
-fn decide(nearest: &mut Nearest<'_, '_>, lost: Lost) -> Result<Vote> {
+pub(super) fn decide(nearest: &mut Nearest<'_, '_>, lost: Lost) -> Result<Vote> {
     let (vote, tie_distance) = elect(nearest).ok_or(Error::InvalidObject)?;
     let has_spilled = vote.voters as usize > nearest.heap.len();
     if (has_spilled && lost.contains(nearest.limit())) || lost.contains(tie_distance) {

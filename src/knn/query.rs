@@ -1,8 +1,9 @@
 //! One sample against every row.
 
-use super::nearest::Nearest;
-use super::{Element, Model, Poll};
-use crate::kernel::distance::Sink;
+use super::nearest::{Entry, Nearest};
+use super::poll::decide;
+use super::{Element, Model, Poll, Vote};
+use crate::kernel::distance::{Costs, Sink};
 use crate::{Error, Result};
 
 /// The words of scratch that any call on a model of this shape needs.
@@ -27,16 +28,32 @@ impl<T: Element> Sink<T> for Search<'_, '_, T> {
 /// A way to offer a search every row that could be within its limit.
 pub(crate) trait Finder<T: Element> {
     fn find(&self, model: &Model<'_, T>, search: &mut Search<'_, '_, T>);
+
+    /// Whether this is likely to be faster than a scan with these costs. Either gives the same answer.
+    #[cfg_attr(target_os = "none", allow(dead_code))]
+    fn beats(&self, scan: &Costs) -> bool;
 }
 
 /// Tries every row.
-pub(super) struct Scan;
+pub(crate) struct Scan;
 
 impl<T: Element> Finder<T> for Scan {
     #[inline(always)]
     fn find(&self, model: &Model<'_, T>, search: &mut Search<'_, '_, T>) {
         model.scan(search);
     }
+
+    fn beats(&self, _: &Costs) -> bool {
+        false
+    }
+}
+
+/// What a query is about.
+#[derive(Clone, Copy)]
+pub(crate) enum Subject<'x, T> {
+    Sample(&'x [T]),
+    /// One of the model's own rows, which does not vote.
+    Row(usize),
 }
 
 impl<'a, T: Element> Model<'a, T> {
@@ -57,32 +74,34 @@ impl<'a, T: Element> Model<'a, T> {
     }
 
     #[inline(always)]
-    pub(crate) fn query_with<'s>(
+    pub(super) fn query_with<'s>(
         &self,
         finder: &impl Finder<T>,
         sample: &[T],
         scratch: &'s mut [u32],
     ) -> Result<Poll<'s, T>> {
         self.check_query(scratch)?;
-        self.poll(finder, sample, scratch)
+        let vote = self.vote(finder, Subject::Sample(sample), scratch)?;
+        let (counts, heap, _) = self.divide(scratch).ok_or(Error::BufferTooShort)?;
+        Ok(Poll::new(vote, counts, heap))
     }
 
-    /// A query on a model that has passed `check_query`.
-    #[inline(always)]
-    pub(super) fn poll<'s>(
+    /// A query on a model that has passed `check_query`. The counts are left at the start of `scratch`.
+    #[inline(never)]
+    pub(crate) fn vote(
         &self,
         finder: &impl Finder<T>,
-        sample: &[T],
-        scratch: &'s mut [u32],
-    ) -> Result<Poll<'s, T>> {
-        let mut search = self.begin(sample, scratch)?;
+        subject: Subject<'_, T>,
+        scratch: &mut [u32],
+    ) -> Result<Vote> {
+        let mut search = self.begin(subject, scratch)?;
         finder.find(self, &mut search);
-        Poll::count(search.nearest)
+        decide(&mut search.nearest, T::LOST)
     }
 
     /// The checks that are the same for every sample.
     #[inline(never)]
-    pub(super) fn check_query(&self, scratch: &[u32]) -> Result<()> {
+    pub(crate) fn check_query(&self, scratch: &[u32]) -> Result<()> {
         self.check_shape().map_err(|_| Error::InvalidObject)?;
         if self.k.wrapping_sub(1) >= self.labels.len() {
             Err(Error::InvalidK)
@@ -93,34 +112,31 @@ impl<'a, T: Element> Model<'a, T> {
         }
     }
 
-    /// Starts a search for `sample`.
-    #[inline(never)]
-    fn begin<'s>(&self, sample: &[T], scratch: &'s mut [u32]) -> Result<Search<'a, 's, T>> {
-        let (query, rest) = scratch.split_at_mut_checked(self.features).ok_or(Error::BufferTooShort)?;
-        let query = bytemuck::try_cast_slice_mut(query).ok().and_then(|all| all.get_mut(..self.features));
-        let query = query.ok_or(Error::BufferTooShort)?;
-        self.write_row(sample, query)?;
-        Ok(Search { query, nearest: self.nearest(rest)? })
+    #[inline(always)]
+    pub(super) fn begin<'s>(
+        &self,
+        subject: Subject<'_, T>,
+        scratch: &'s mut [u32],
+    ) -> Result<Search<'a, 's, T>> {
+        let (counts, heap, rest) = self.divide(scratch).ok_or(Error::BufferTooShort)?;
+        let query = bytemuck::cast_slice_mut(rest).get_mut(..self.features).ok_or(Error::BufferTooShort)?;
+        let left_out = match subject {
+            Subject::Sample(sample) => self.write_row(sample, query).map(|()| u32::MAX)?,
+            Subject::Row(number) => {
+                let row = self.row(number).ok_or(Error::Length)?;
+                query.iter_mut().zip(row).for_each(|(place, &value)| *place = value);
+                number as u32
+            }
+        };
+        Ok(Search { query, nearest: Nearest::new(heap, counts, self.labels, left_out) })
     }
 
-    /// Starts a search for one of the model's own rows, which does not vote.
+    /// The scratch as counts, the heap, and room for the query.
     #[inline(always)]
-    pub(super) fn begin_without<'s>(&self, number: usize, scratch: &'s mut [u32]) -> Result<Search<'a, 's, T>>
-    where
-        'a: 's,
-    {
-        let nearest = Nearest { left_out: number as u32, ..self.nearest(scratch)? };
-        Ok(Search { query: self.row(number).ok_or(Error::Length)?, nearest })
-    }
-
-    #[inline(always)]
-    fn nearest<'s>(&self, scratch: &'s mut [u32]) -> Result<Nearest<'a, 's>> {
-        let (spilled, rest) = scratch.split_at_mut_checked(self.classes).ok_or(Error::BufferTooShort)?;
-        Ok(Nearest::new(
-            rest.as_chunks_mut().0.get_mut(..self.k).ok_or(Error::BufferTooShort)?,
-            spilled,
-            self.labels,
-        ))
+    fn divide<'s>(&self, scratch: &'s mut [u32]) -> Option<(&'s mut [u32], &'s mut [Entry], &'s mut [u32])> {
+        let (counts, rest) = scratch.split_at_mut_checked(self.classes)?;
+        let (heap, rest) = rest.split_at_mut_checked(self.k.wrapping_mul(2))?;
+        Some((counts, heap.as_chunks_mut().0, rest))
     }
 
     #[inline(never)]

@@ -2,6 +2,8 @@
 
 use super::expect;
 use crate::Result;
+use crate::kernel::distance::{Run, add_products};
+use crate::knn::query::{Scan, Subject};
 use crate::knn::{Element, Model, scratch_len};
 use core::hint::black_box;
 
@@ -15,14 +17,20 @@ const K: usize = 3;
 /// # Errors
 /// [`Error::SelfTest`](crate::Error::SelfTest).
 pub fn run() -> Result<()> {
-    check(f32::from, |distance| (distance as f32).to_bits())?;
-    check(i16::from, |distance| distance)
+    check(f32::from, const { [1240_f32.to_bits(), 4960_f32.to_bits(), 11160_f32.to_bits()] })?;
+    check(i16::from, [1240, 4960, 11160])?;
+
+    // The index's kernels. These keys differ by 1, -2, 3, -4, 5 and -6, whose squares add up to 91.
+    let (entries, keys) = black_box(&([[7, 0x000B_0008, 0x000D_0006, 0x000F_0004]], [0x000A_000A; 3]));
+    let within = |bound| Run::up(entries).next_within(keys, bound, 0);
+    expect(within(91) == Some(7) && within(90).is_none())?;
+    expect(add_products([1, 2], black_box(-3), 0xFFFB_0004) == [-11, 17])
 }
 
 /// Row `r` has `STEPS[r] * j` as its `j`-th value, from 1, and the sample has `j`. So the squared
 /// distance is `(STEPS[r] - 1)^2` times 1240, the sum of the first 15 squares.
 #[inline(always)]
-fn check<T: Element>(value: impl Fn(i8) -> T, bits: impl Fn(u32) -> u32) -> Result<()> {
+fn check<T: Element>(value: impl Fn(i8) -> T, [first, second, third]: [u32; K]) -> Result<()> {
     const STEPS: [i8; ROWS + 1] = [8, -2, 2, 4, -1, -7, 1];
     let mut values = [[T::zeroed(); FEATURES]; ROWS + 1];
     for (row, step) in values.iter_mut().zip(black_box(&STEPS)) {
@@ -32,8 +40,10 @@ fn check<T: Element>(value: impl Fn(i8) -> T, bits: impl Fn(u32) -> u32) -> Resu
     let model =
         Model { rows: rows.as_flattened(), labels: &[0, 1, 0, 1, 1, 0], ..Model::empty(FEATURES, 2, K) };
     let mut scratch = [0; scratch_len(FEATURES, 2, K)];
-    let poll = black_box(&model).query(sample, &mut scratch).map_err(|_| crate::Error::SelfTest)?;
-    // Rows 1 and 3 tie for third place, so both vote.
-    expect(poll.counts() == [1, 3] && poll.vote().label == 1)?;
-    expect(poll.sorted() == Ok(&[[2, bits(1240)], [4, bits(4 * 1240)], [1, bits(9 * 1240)]]))
+    let vote = model.vote(&Scan, Subject::Sample(sample), &mut scratch);
+    // The counts come first: rows 1 and 3 tie for third place, so both vote. Then the farthest row.
+    expect(
+        vote.is_ok_and(|vote| vote.label == 1)
+            && matches!(scratch, [1, 3, 1, c, 4, b, 2, a, ..] if a == first && b == second && c == third),
+    )
 }

@@ -1,7 +1,7 @@
 //! Building and checking an index.
 
 use super::model::{dxk_knn, dxk_knn_i16};
-use super::raw::{Handle, Listed, lend_mut};
+use super::raw::{Handle, Listed, Raw, lend_mut};
 use crate::ffi::boundary::*;
 use crate::ffi::status::{OK, dxk_status};
 use crate::knn::Element;
@@ -69,8 +69,7 @@ unsafe fn build<T: Element>(
         if let status @ 1.. = check_build(model, &[scratch, index]) {
             return status;
         }
-        let result =
-            model.view::<T>().and_then(|model| model.write_index(lend_mut(index), lend_mut(scratch)));
+        let result = model.view::<T>().write_index(lend_mut(index), lend_mut(scratch));
         result.map_or_else(|error| error as dxk_status, |()| OK)
     }
 }
@@ -80,7 +79,7 @@ unsafe fn check_build(model: Handle, [scratch, index]: &[(*mut u32, usize); 2]) 
     let written =
         Both(Region::new(scratch.0, scratch.1, Access::Write), Region::new(index.0, index.1, Access::Write));
     // SAFETY: the pointer contract; the model is reached after its check.
-    unsafe { call((model.regions(Access::Read), Listed(written)), |_| model.verified().map(drop)) }
+    unsafe { call((model.regions(Access::Read), Listed(written)), |_| model.verify()) }
 }
 
 #[inline(never)]
@@ -88,8 +87,9 @@ unsafe fn verify(model: Handle, index: *const u32, index_len: usize) -> dxk_stat
     // SAFETY: the pointer contract; the model is reached after its check.
     unsafe {
         call((model.regions(Access::Read), read_slice(index, index_len)), |((), index)| {
-            let contents = model.verified()?;
-            verify_words(index, (*model.raw).checksum, contents.labels.len(), contents.features)
+            model.verify()?;
+            let Raw { checksum, row_count, features, .. } = *model.raw;
+            verify_words(index, checksum, row_count as usize, features as usize)
         })
     }
 }

@@ -120,7 +120,8 @@ unsafe fn seal(model: Handle) -> dxk_status {
     // SAFETY: the pointer contract, for a model that C passed as writable; it is reached after its check.
     unsafe {
         call(model.regions(Access::Write), |()| {
-            (*model.raw.cast_mut()).checksum = model.contents()?.seal()?;
+            model.check_version()?;
+            (*model.raw.cast_mut()).checksum = model.contents().seal()?;
             Ok(())
         })
     }
@@ -129,7 +130,7 @@ unsafe fn seal(model: Handle) -> dxk_status {
 #[inline(never)]
 unsafe fn verify(model: Handle) -> dxk_status {
     // SAFETY: the pointer contract; the model is reached after its check.
-    unsafe { call(model.regions(Access::Read), |()| model.verified().map(drop)) }
+    unsafe { call(model.regions(Access::Read), |()| model.verify()) }
 }
 
 #[inline(never)]
@@ -137,6 +138,6 @@ unsafe fn save(model: Handle, bytes: *mut u8, bytes_len: usize, written: *mut us
     // SAFETY: the pointer contract; the model is reached after its check.
     unsafe {
         let arguments = (model.regions(Access::Read), scratch(bytes, bytes_len));
-        compute(arguments, written, |((), bytes)| model.verified()?.save(bytes))
+        compute(arguments, written, |((), bytes)| model.verify().and_then(|()| model.contents().save(bytes)))
     }
 }

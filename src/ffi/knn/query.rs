@@ -6,7 +6,7 @@ use super::request::{NO_INDEX, Request};
 use crate::ffi::boundary::*;
 use crate::ffi::status::dxk_status;
 use crate::knn::contents::Width;
-use crate::knn::{Element, Vote};
+use crate::knn::{Element, Poll, Vote};
 use crate::{Error, Result};
 
 /// One of the K nearest rows.
@@ -202,16 +202,14 @@ impl Listing {
             if let status @ 1.. = self.settle(Ok(())) {
                 return status;
             }
-            self.settle(self.model.view::<T>().and_then(|model| {
-                let poll =
-                    model.query(lend((self.sample.0.cast(), self.sample.1)), lend_mut(self.scratch))?;
-                let neighbours = poll.sorted()?;
-                lend_mut(self.out)
-                    .get_mut(..neighbours.len())
-                    .ok_or(Error::BufferTooShort)?
-                    .copy_from_slice(neighbours);
-                Ok(())
-            }))
+            let (model, sample) = (self.model.view::<T>(), lend((self.sample.0.cast(), self.sample.1)));
+            self.settle(model.query(sample, lend_mut(self.scratch)).and_then(Poll::sorted).and_then(
+                |neighbours| {
+                    let out = lend_mut(self.out).get_mut(..neighbours.len()).ok_or(Error::BufferTooShort)?;
+                    out.copy_from_slice(neighbours);
+                    Ok(())
+                },
+            ))
         }
     }
 
@@ -226,7 +224,9 @@ impl Listing {
             };
             let sample = region(self.model.width, self.sample.0, self.sample.1);
             let scratch = Region::new(self.scratch.0, self.scratch.1, Access::Write);
-            call((self.model.regions(Access::Read), Listed(Both(sample, Both(scratch, out)))), |_| result)
+            call((self.model.regions(Access::Read), Listed(Both(sample, Both(scratch, out)))), |_| {
+                self.model.check_version().and(result)
+            })
         }
     }
 }

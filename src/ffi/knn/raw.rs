@@ -109,42 +109,44 @@ impl Handle {
         ))
     }
 
+    /// Another version's arrays are not listed, so this comes before any use of them.
+    ///
     /// # Safety
-    /// The model's regions passed the boundary's check, and `T` is its type.
+    /// The model's regions passed the boundary's check.
+    #[inline(always)]
+    pub unsafe fn check_version(self) -> Result<()> {
+        // SAFETY: the caller's duty.
+        if unsafe { (*self.raw).version } == LAYOUT_VERSION { Ok(()) } else { Err(Error::InvalidObject) }
+    }
+
+    /// # Safety
+    /// The model passed `check_version`, and `T` is its type.
     #[inline(never)]
-    pub unsafe fn view<'a, T: Element>(self) -> Result<Model<'a, T>> {
+    pub unsafe fn view<'a, T: Element>(self) -> Model<'a, T> {
         // SAFETY: these are the regions that were checked.
         unsafe {
-            let model = self
-                .raw
-                .as_ref()
-                .filter(|model| model.version == LAYOUT_VERSION)
-                .ok_or(Error::InvalidObject)?;
+            let model = &*self.raw;
             let (rows, features) = (model.row_count as usize, model.features as usize);
-            Ok(Model {
+            Model {
                 rows: lend((model.rows.cast(), rows.wrapping_mul(features))),
                 labels: lend((model.labels, rows)),
                 scales: lend((model.scales.cast(), model.count_of(model.scales))),
                 ranges: lend((model.ranges, model.count_of(model.ranges))),
                 checksum: model.checksum,
                 ..Model::empty(features, model.classes as usize, model.k as usize)
-            })
+            }
         }
     }
 
     /// # Safety
-    /// The model's regions passed the boundary's check.
+    /// The model passed `check_version`.
     #[inline(never)]
-    pub unsafe fn contents<'a>(self) -> Result<Contents<'a>> {
+    pub unsafe fn contents<'a>(self) -> Contents<'a> {
         // SAFETY: these are the regions that were checked.
         unsafe {
-            let model = self
-                .raw
-                .as_ref()
-                .filter(|model| model.version == LAYOUT_VERSION)
-                .ok_or(Error::InvalidObject)?;
+            let model = &*self.raw;
             let (rows, features) = (model.row_count as usize, model.features as usize);
-            Ok(Contents {
+            Contents {
                 width: self.width,
                 features,
                 classes: model.classes as usize,
@@ -153,19 +155,16 @@ impl Handle {
                 ranges: lend((model.ranges.cast(), model.count_of(model.ranges) * SETTING_BYTES)),
                 labels: lend((model.labels, rows)),
                 rows: lend((model.rows, rows * features * self.width as usize)),
-            })
+            }
         }
     }
 
-    /// The contents, if they match the checksum.
-    ///
     /// # Safety
-    /// As for `contents`.
+    /// As for `check_version`, which this includes.
     #[inline(never)]
-    pub unsafe fn verified<'a>(self) -> Result<Contents<'a>> {
+    pub unsafe fn verify(self) -> Result<()> {
         // SAFETY: the caller's duty.
-        let (contents, checksum) = unsafe { (self.contents()?, (*self.raw).checksum) };
-        contents.verify(checksum).map(|()| contents)
+        unsafe { self.check_version().and_then(|()| self.contents().verify((*self.raw).checksum)) }
     }
 }
 

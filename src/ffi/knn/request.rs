@@ -4,7 +4,8 @@ use super::raw::{Handle, Listed, lend, lend_mut, region};
 use crate::ffi::boundary::*;
 use crate::ffi::status::{OK, dxk_status};
 use crate::knn::contents::{SETTING_BYTES, Width};
-use crate::knn::{Element, LAYOUT_VERSION, Model, Vote};
+use crate::knn::query::{Scan, Subject};
+use crate::knn::{Element, LAYOUT_VERSION, Vote};
 use crate::{Batch, Error, Result};
 use core::ptr;
 
@@ -66,30 +67,35 @@ impl Request {
             if let status @ 1.. = self.settle(report, Ok(())) {
                 return status;
             }
-            let result = self.model.view::<T>().and_then(|model| {
-                let (samples, scratch) =
-                    (lend((self.samples.0.cast(), self.samples.1)), lend_mut(self.scratch));
-                let (votes, counts) = (lend_mut(self.votes), lend_mut(self.tallies));
-                let batch = if INDEXED {
-                    model.query_batch_with(
-                        &model.index_parts(lend(self.index))?,
-                        samples,
-                        scratch,
-                        votes,
-                        counts,
-                    )
-                } else {
-                    model.query_batch(samples, scratch, votes, counts)
-                }?;
-                if T::WIDTH == Width::Float {
-                    to_shares(votes, model.classes, counts);
-                }
-                if !report.is_null() {
-                    report.write(batch);
-                }
-                batch.complete()
-            });
-            self.settle(report, result)
+            let model = self.model.view::<T>();
+            let (samples, scratch) = (lend((self.samples.0.cast(), self.samples.1)), lend_mut(self.scratch));
+            let (votes, counts) = (lend_mut(self.votes), lend_mut(self.tallies));
+            let batch = if INDEXED {
+                let parts = model.index_parts(lend(self.index));
+                parts
+                    .as_ref()
+                    .map_err(|&error| error)
+                    .and_then(|parts| model.query_batch_with(parts, samples, scratch, votes, counts))
+            } else {
+                model.query_batch(samples, scratch, votes, counts)
+            };
+            if T::WIDTH == Width::Float && batch.is_ok() {
+                self.turn_counts_to_shares(model.classes);
+            }
+            self.report(report, &batch)
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn report(&self, report: *mut Batch, batch: &Result<Batch>) -> dxk_status {
+        // SAFETY: the caller checked the regions.
+        unsafe {
+            if let Ok(batch) = batch
+                && !report.is_null()
+            {
+                report.write(*batch);
+            }
+            self.settle(report, batch.and_then(Batch::complete))
         }
     }
 
@@ -97,30 +103,41 @@ impl Request {
     unsafe fn answer<T: Element, const INDEXED: bool>(&self) -> Result<()> {
         // SAFETY: the caller checked the regions, the model's arrays among them.
         unsafe {
-            let model: Model<'_, T> = self.model.view()?;
+            let model = self.model.view::<T>();
             let (sample, scratch) = (lend((self.samples.0.cast(), self.samples.1)), lend_mut(self.scratch));
-            let poll = if INDEXED {
-                model.query_with(&model.index_parts(lend(self.index))?, sample, scratch)
-            } else {
-                model.query(sample, scratch)
-            }?;
-            if self.tallies.1 < poll.counts().len() {
+            model.check_query(scratch)?;
+            if self.tallies.1 < model.classes {
                 return Err(Error::BufferTooShort);
             }
-            for (class, &count) in poll.counts().iter().enumerate() {
-                let is_float = T::WIDTH == Width::Float;
-                self.tallies.0.add(class).write(if is_float {
-                    poll.vote().share(count).to_bits()
+            let vote = if INDEXED {
+                let parts = model.index_parts(lend(self.index));
+                model.vote(parts.as_ref().map_err(|&error| error)?, Subject::Sample(sample), scratch)
+            } else {
+                model.vote(&Scan, Subject::Sample(sample), scratch)
+            }?;
+            for class in 0..model.classes {
+                let count = *self.scratch.0.add(class);
+                self.tallies.0.add(class).write(if T::WIDTH == Width::Float {
+                    vote.share(count).to_bits()
                 } else {
                     count
                 });
             }
-            self.votes.0.write(poll.vote());
+            self.votes.0.write(vote);
             Ok(())
         }
     }
 
-    /// The status of a fault in the arguments, or else of `result`. A failure invalidates the outputs.
+    #[inline(never)]
+    unsafe fn turn_counts_to_shares(&self, classes: usize) {
+        // SAFETY: the caller checked the regions, and a batch filled them.
+        let (votes, mut counts) = unsafe { (lend_mut(self.votes), lend_mut(self.tallies).iter_mut()) };
+        for vote in votes {
+            counts.by_ref().take(classes).for_each(|count| *count = vote.share(*count).to_bits());
+        }
+    }
+
+    /// The status of a fault in the arguments or the model's version, or else of `result`. A failure invalidates the outputs.
     #[inline(never)]
     unsafe fn settle(&self, report: *mut Batch, result: Result<()>) -> dxk_status {
         // SAFETY: the pointer contract; nothing is lent.
@@ -138,7 +155,7 @@ impl Request {
                 Listed(tallies),
                 Listed(optional(output(report)).regions()),
             );
-            call(arguments, |_| result)
+            call(arguments, |_| self.model.check_version().and(result))
         }
     }
 
@@ -178,26 +195,19 @@ impl Request {
         let (scratch, tallies) = (span(scratch, 4 * self.scratch.1), span(tallies, 4 * self.tallies.1));
         let vote = span(vote, size_of::<Vote>());
         let read = [
-            [header.addr(), size_of_val(model)],
-            [model.rows.addr(), values as usize * width],
-            [model.labels.addr(), rows],
-            [model.scales.addr(), features * SETTING_BYTES],
-            [model.ranges.addr(), features * SETTING_BYTES],
-            [self.samples.0.addr(), self.samples.1 * width],
-            [self.index.0.addr(), 4 * self.index.1],
+            span(header.addr(), size_of_val(model)),
+            span(model.rows.addr(), values as usize * width),
+            span(model.labels.addr(), rows),
+            span(model.scales.addr(), features * SETTING_BYTES),
+            span(model.ranges.addr(), features * SETTING_BYTES),
+            span(self.samples.0.addr(), self.samples.1 * width),
+            span(self.index.0.addr(), 4 * self.index.1),
         ];
-        let is_spared = |&[start, bytes]: &[usize; 2]| {
-            let input = span(start, bytes);
-            start == 0 || (apart(input, scratch) && apart(input, vote) && apart(input, tallies))
-        };
-        apart(scratch, vote) && apart(scratch, tallies) && apart(vote, tallies) && read.iter().all(is_spared)
-    }
-}
-
-#[inline(never)]
-fn to_shares(votes: &[Vote], classes: usize, counts: &mut [u32]) {
-    let mut counts = counts.iter_mut();
-    for vote in votes {
-        counts.by_ref().take(classes).for_each(|count| *count = vote.share(*count).to_bits());
+        for &input in &read {
+            if !(apart(input, scratch) && apart(input, vote) && apart(input, tallies)) {
+                return false;
+            }
+        }
+        apart(scratch, vote) && apart(scratch, tallies) && apart(vote, tallies)
     }
 }

@@ -95,7 +95,8 @@ impl RawStore {
     unsafe fn copy(&mut self, model: Handle) -> Result<()> {
         // SAFETY: the caller's duty.
         unsafe {
-            let source = model.contents()?;
+            model.check_version()?;
+            let source = model.contents();
             if source.labels.is_empty() { source.check() } else { source.verify((*model.raw).checksum) }?;
             self.replace(&source)
         }
@@ -139,17 +140,18 @@ pub unsafe fn push<T: Element>(
             return status;
         }
         let raw = &raw mut (*store).model;
-        let result = Handle { raw, width: T::WIDTH }.view::<T>().and_then(|model| {
-            let row = slice::from_raw_parts_mut(
-                (*raw).rows.cast::<T>().cast_mut().add(model.rows.len()),
-                model.features,
-            );
-            (*raw).checksum = model.admit(lend((sample, sample_len)), label, row)?;
-            (*raw).labels.cast_mut().add(model.labels.len()).write(label);
-            (*raw).row_count += 1;
-            Ok(())
-        });
-        result.map_or_else(|error| error as dxk_status, |()| OK)
+        let model = Handle { raw, width: T::WIDTH }.view::<T>();
+        let row = slice::from_raw_parts_mut(
+            (*raw).rows.cast::<T>().cast_mut().add(model.rows.len()),
+            model.features,
+        );
+        match model.admit(lend((sample, sample_len)), label, row) {
+            Ok(checksum) => (*raw).checksum = checksum,
+            Err(error) => return error as dxk_status,
+        }
+        (*raw).labels.cast_mut().add(model.labels.len()).write(label);
+        (*raw).row_count += 1;
+        OK
     }
 }
 
@@ -171,7 +173,7 @@ pub unsafe fn reset(store: *mut RawStore, width: Width) -> dxk_status {
     // SAFETY: the pointer contract; the store is reached after its check.
     unsafe {
         call(regions(store, width), |()| {
-            let settings = Contents { labels: &[], ..(*store).aim(width)?.contents()? };
+            let settings = Contents { labels: &[], ..(*store).aim(width)?.contents() };
             ((*store).model.row_count, (*store).model.checksum) = (0, settings.checksum());
             Ok(())
         })

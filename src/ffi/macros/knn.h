@@ -1,7 +1,7 @@
 /** The uint32_t words of scratch that any call on a KNN model needs, float or integer. */
 #define DXK_KNN_SCRATCH_WORDS(features, classes, k) ((features) + (classes) + 2 * (k))
 /** The uint32_t words in a KNN model's index, float or integer. */
-#define DXK_KNN_INDEX_WORDS(rows, features) (9 + 4 * ((rows) + (features)))
+#define DXK_KNN_INDEX_WORDS(rows, features) (13 + 4 * ((rows) + (rows) / 64 + (features)))
 /** The uint32_t words of storage for a dxk_knn_store. */
 #define DXK_KNN_STORE_WORDS(rows, features) (4 * (features) + ((rows) * (4 * (features) + 1) + 3) / 4)
 /** The uint32_t words of storage for a dxk_knn_store_i16. */

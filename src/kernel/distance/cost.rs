@@ -1,26 +1,33 @@
 //! Rough costs on this target, for choosing between a scan and an index. They never change an answer.
 
-/// In instructions on a microcontroller, and in quarters of a cycle on a host.
+/// In instructions on a microcontroller, and in tenths of a nanosecond on a host.
 #[derive(Debug)]
 pub struct Costs {
     /// What a scan spends on a far row, which the index skips.
-    pub(super) skipped: usize,
+    skipped: usize,
     /// Comparing one row's keys.
-    pub(super) visit: usize,
+    visit: usize,
     /// What the index spends on a row that it measures, beyond what a scan does.
-    pub(super) measure: usize,
+    measure: usize,
     /// Finding the query's keys, and its place among the rows'.
-    pub(super) start: usize,
+    start: usize,
 }
 
 impl Costs {
     /// `feature` is the cost of one feature of a distance.
     #[inline(always)]
     pub(super) fn scalar(features: usize, feature: usize) -> Self {
-        let visit = if cfg!(arm_dsp) { 12 } else { 28 };
-        // A scan abandons a far row after about a third of its features.
-        let skipped = 12 + feature * features.min(8).max(features / 3);
-        Self { skipped, visit, measure: 3 * visit, start: visit * (2 * features + 16) }
+        let visit = if cfg!(arm_dsp) { 16 } else { 32 };
+        // A scan abandons a far row after about half of its features.
+        let skipped = 12 + feature * features.min(8).max(features / 2);
+        Self { skipped, visit, measure: 3 * visit, start: visit * (2 * features + 32) }
+    }
+
+    /// `skipped` is what the scan spends on each row.
+    #[allow(dead_code, reason = "microcontrollers have no vectors")]
+    #[inline(always)]
+    pub(super) fn host(features: usize, skipped: usize) -> Self {
+        Self { skipped, visit: 40, measure: 150 + 4 * features, start: 2000 + 16 * features }
     }
 
     /// Whether an index pays, if a query visits and measures this many of `rows`.

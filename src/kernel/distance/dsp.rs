@@ -24,11 +24,15 @@ pub(super) fn add_squares(sum: u32, pair: u32) -> u32 {
     total
 }
 
+/// Adds the low half of `code` times each half of `weights`, the low one first, to a pair of sums.
 #[inline(always)]
-fn add_squares_wide([mut low, mut high]: [u32; 2], pair: u32) -> [u32; 2] {
-    // SAFETY: touches only its operands.
+pub(super) fn add_products([mut low, mut high]: [i32; 2], code: i32, weights: u32) -> [i32; 2] {
+    // SAFETY: touches only its operands, and the Q flag.
     unsafe {
-        asm!("smlald {0}, {1}, {2}, {2}", inout(reg) low, inout(reg) high, in(reg) pair, options(pure, nomem, nostack, preserves_flags));
+        asm!(
+            "smlabb {0}, {2}, {3}, {0}", "smlabt {1}, {2}, {3}, {1}",
+            inout(reg) low, inout(reg) high, in(reg) code, in(reg) weights, options(pure, nomem, nostack),
+        );
     }
     [low, high]
 }
@@ -37,38 +41,57 @@ fn add_squares_wide([mut low, mut high]: [u32; 2], pair: u32) -> [u32; 2] {
 #[inline(always)]
 pub(super) fn integer(row: &[i16], query: &[i16], limit: u32) -> u32 {
     let features = row.len().min(query.len());
-    let (mut a, mut b) = (row.as_ptr().cast::<u32>(), query.as_ptr().cast::<u32>());
-    let mut sum = [0; 2];
-    // SAFETY: the steps take 8 values for each whole 8 in `features`, then one step for each lower bit.
-    unsafe {
-        macro_rules! pairs {
-            ($($at:literal)+ => $count:literal) => {
-                $(sum = add_squares_wide(sum, subtract_pairs(a.add($at).read_unaligned(), b.add($at).read_unaligned()));)+
-                (a, b) = (a.add($count), b.add($count));
-            };
+    if query.as_ptr().cast::<u32>().is_aligned() {
+        let (low, high): (u32, u32);
+        // SAFETY: `left` counts the values of each that are still to be read. Multiple loads need the
+        // query's alignment; single ones need none.
+        unsafe {
+            asm!(
+                "   movs {low}, #0
+                    movs {high}, #0
+                    subs {left}, #8
+                    bcc 3f
+                2:  ldm {query}!, {{r0-r3}}
+                    .irp pair, r0, r1, r2, r3
+                    ldr {word}, [{row}], #4
+                    qsub16 {word}, {word}, \\pair
+                    smlald {low}, {high}, {word}, {word}
+                    .endr
+                    cmp {low}, {limit}
+                    bhi 9f
+                    subs {left}, #8
+                    bcs 2b
+                3:  adds {left}, #6
+                    bcc 5f
+                4:  ldr r0, [{query}], #4
+                    ldr {word}, [{row}], #4
+                    qsub16 {word}, {word}, r0
+                    smlald {low}, {high}, {word}, {word}
+                    subs {left}, #2
+                    bcs 4b
+                5:  lsls {left}, {left}, #31
+                    beq 9f
+                    ldrh r0, [{query}]
+                    ldrh {word}, [{row}]
+                    qsub16 {word}, {word}, r0
+                    smlald {low}, {high}, {word}, {word}
+                9:",
+                row = inout(reg) row.as_ptr() => _,
+                query = inout(reg) query.as_ptr() => _,
+                left = inout(reg) features => _,
+                limit = in(reg) limit,
+                low = out(reg) low,
+                high = out(reg) high,
+                word = out(reg) _,
+                out("r0") _, out("r1") _, out("r2") _, out("r3") _,
+                options(pure, readonly, nostack),
+            );
         }
-        let end = b.add(features / 8 * 4);
-        while b != end {
-            pairs!(0 1 2 3 => 4);
-            if sum[0] > limit {
-                return u32::MAX;
-            }
-        }
-        if features & 4 != 0 {
-            pairs!(0 1 => 2);
-        }
-        if features & 2 != 0 {
-            pairs!(0 => 1);
-        }
-        if features & 1 != 0 {
-            sum = add_squares_wide(sum, subtract_pairs((*a.cast::<u16>()).into(), (*b.cast::<u16>()).into()));
+        if low > limit || (high == 0 && low < 32767 * 32767) {
+            return low;
         }
     }
-    match sum {
-        [low, 0] if low > limit || low < 32767 * 32767 => low,
-        [_, 0] => unsaturated(row, query),
-        _ => u32::MAX,
-    }
+    unsaturated(row, query)
 }
 
 #[cold]

@@ -1,31 +1,108 @@
 //! Distances between the keys of a KNN index.
 
+use core::marker::PhantomData;
+
 /// Six numbers below 2^14, two to a word.
 pub(crate) type Keys = [u32; 3];
 
-/// Whether the squared distance between `a` and `b` is at most `bound`.
-#[inline(always)]
-pub(crate) fn keys_within(a: &Keys, b: &Keys, bound: u32) -> bool {
-    let sum = add_pair(0, a[0], b[0]);
-    // A host loses more by a branch that it cannot predict than by four products.
-    if cfg!(target_os = "none") && sum > bound {
-        return false;
+/// A row's number, then its keys.
+pub(crate) type Entry = [u32; 4];
+
+/// Entries in order of the high half of their first keys, read upwards or downwards.
+#[derive(Clone, Copy)]
+pub(crate) struct Run<'a> {
+    next: *const Entry,
+    end: *const Entry,
+    step: isize,
+    entries: PhantomData<&'a [Entry]>,
+}
+
+impl<'a> Run<'a> {
+    #[inline(always)]
+    pub fn up(entries: &'a [Entry]) -> Self {
+        let range = entries.as_ptr_range();
+        Self { next: range.start, end: range.end, step: 1, entries: PhantomData }
     }
-    add_pair(add_pair(sum, a[1], b[1]), a[2], b[2]) <= bound
+
+    #[inline(always)]
+    pub fn down(entries: &'a [Entry]) -> Self {
+        let range = entries.as_ptr_range();
+        Self {
+            next: range.end.wrapping_sub(1),
+            end: range.start.wrapping_sub(1),
+            step: -1,
+            entries: PhantomData,
+        }
+    }
+
+    /// How many entries have been read since the run was `earlier`.
+    #[inline(always)]
+    pub fn read_since(&self, earlier: &Self) -> usize {
+        (self.next.addr().wrapping_sub(earlier.next.addr()).cast_signed() * self.step).cast_unsigned()
+            / size_of::<Entry>()
+    }
+
+    /// The number of the next row whose keys have a squared distance from `keys` of at most `bound`.
+    ///
+    /// Gives up once the ordered key alone, with `floor` for the key beside it, is past the bound.
+    #[inline(always)]
+    pub fn next_within(&mut self, keys: &Keys, bound: u32, floor: u32) -> Option<u32> {
+        while self.next != self.end {
+            // SAFETY: `next` steps through the slice that the run was made from, and has not left it.
+            let [number, first, second, third] = unsafe { &*self.next };
+            self.next = self.next.wrapping_offset(self.step);
+            let gaps = subtract_pairs(*first, keys[0]);
+            let sum = add_squares(0, gaps);
+            if sum <= bound {
+                let sum = add_squares(sum, subtract_pairs(*second, keys[1]));
+                if add_squares(sum, subtract_pairs(*third, keys[2])) <= bound {
+                    return Some(*number);
+                }
+            } else if floor.wrapping_add_signed(high(gaps) * high(gaps)) > bound {
+                break;
+            }
+        }
+        None
+    }
 }
 
 #[cfg(arm_dsp)]
+use super::dsp::{add_squares, subtract_pairs};
+
+#[cfg(arm_dsp)]
 #[inline(always)]
-fn add_pair(sum: u32, a: u32, b: u32) -> u32 {
-    super::dsp::add_squares(sum, super::dsp::subtract_pairs(a, b))
+fn high(gaps: u32) -> i32 {
+    gaps.cast_signed() >> 16
+}
+
+/// The low half may borrow from the high half. Keys differ by under 2^14, so [`high`] can undo that.
+#[cfg(not(arm_dsp))]
+#[inline(always)]
+fn subtract_pairs(a: u32, b: u32) -> u32 {
+    a.wrapping_sub(b)
 }
 
 #[cfg(not(arm_dsp))]
 #[inline(always)]
-fn add_pair(sum: u32, a: u32, b: u32) -> u32 {
-    // The low halves differ by under 2^14, so their difference can be read from that of the words.
-    let both = a.wrapping_sub(b).cast_signed();
-    let low = i32::from(both as i16);
-    let high = both.wrapping_sub(low) >> 16;
-    sum.wrapping_add_signed(low * low).wrapping_add_signed(high * high)
+fn high(gaps: u32) -> i32 {
+    gaps.cast_signed().wrapping_sub((gaps as i16).into()) >> 16
+}
+
+#[cfg(not(arm_dsp))]
+#[inline(always)]
+fn add_squares(sum: u32, gaps: u32) -> u32 {
+    let low = i32::from(gaps as i16);
+    sum.wrapping_add_signed(low * low).wrapping_add_signed(high(gaps) * high(gaps))
+}
+
+/// Adds `code` times each of a pair of 16-bit weights, the low half first, to a pair of sums.
+#[inline(always)]
+pub(crate) fn add_products(sums: [i32; 2], code: i32, weights: u32) -> [i32; 2] {
+    #[cfg(arm_dsp)]
+    return super::dsp::add_products(sums, code, weights);
+    #[cfg(not(arm_dsp))]
+    [
+        sums[0].wrapping_add(code * i32::from(weights as i16)),
+        sums[1].wrapping_add(code * (weights.cast_signed() >> 16)),
+    ]
 }

@@ -10,6 +10,8 @@ mod cost;
 #[cfg(arm_dsp)]
 mod dsp;
 mod keys;
+#[cfg(not(target_os = "none"))]
+pub(crate) mod lanes;
 mod scalar;
 #[cfg(arm_thumb1)]
 mod thumb1;
@@ -24,8 +26,8 @@ mod vfp;
 #[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod tests;
 
-use cost::Costs;
-pub(crate) use keys::{Keys, keys_within};
+pub(crate) use cost::Costs;
+pub(crate) use keys::{Entry, Keys, Run, add_products};
 
 /// Takes the rows that a scan finds within its limit.
 pub trait Sink<T> {

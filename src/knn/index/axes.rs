@@ -29,12 +29,8 @@ impl Sample<'_> {
     fn code(&self, row: usize, column: usize, feature: &Feature) -> i32 {
         let at = row * self.stride + column;
         match self.values {
-            Values::Float(values) => {
-                values.get(at).map_or(0, |value| value.code(feature[0], self.scale).into())
-            }
-            Values::Integer(values) => {
-                values.get(at).map_or(0, |value| value.code(feature[0], self.scale).into())
-            }
+            Values::Float(values) => values.get(at).map_or(0, |value| value.code(feature[0], self.scale)),
+            Values::Integer(values) => values.get(at).map_or(0, |value| value.code(feature[0], self.scale)),
         }
     }
 }

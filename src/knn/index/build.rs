@@ -1,12 +1,18 @@
 //! Builds an index in the caller's words.
 
 use super::geometry::{Geometry, Values};
-use super::{HEADER_WORDS, Header, Index, LAYOUT, axes, checksum, index_len};
+use super::sweep::Work;
+use super::{
+    HEADER_WORDS, Header, Index, LAYOUT, Parts, SHORTEST_STRIP, Strip, axes, checksum, index_len, strip_count,
+};
+use crate::kernel::distance::Entry;
+use crate::knn::query::Subject;
 use crate::knn::{Element, Model, heap};
 use crate::{Error, Result};
+use core::cell::Cell;
 
 /// How many of the model's own rows are tried as queries.
-const TRIALS: u64 = 32;
+const TRIALS: usize = 32;
 
 impl<'a, T: Element> Index<'a, T> {
     /// Verifies `model`, and builds its index in the first [`index_len`] of `words`. This uses float
@@ -30,13 +36,14 @@ impl<T: Element> Model<'_, T> {
         let words = lay_out(T::values(self.rows), [rows, self.features], self.checksum, words, scratch)?;
 
         // How much work the index leaves tells each target whether to use it.
-        let (mut visited, mut measured) = (0, 0);
+        let work = Cell::default();
+        let parts = Parts { trials: Some(&work), ..self.index_parts(words)? };
         for trial in 0..TRIALS {
-            let mut search = self.begin_without((trial * rows as u64 / TRIALS) as usize, scratch)?;
-            let work = self.index_parts(words)?.sweep(self.rows, &mut search);
-            (visited, measured) = (visited + work.visited as u64, measured + work.measured as u64);
+            let row = trial * (rows / TRIALS) + trial * (rows % TRIALS) / TRIALS;
+            // Only the work matters, not whether the row has a vote.
+            _ = self.vote(&parts, Subject::Row(row), scratch);
         }
-        seal(words, (visited / TRIALS) as u32, (measured / TRIALS) as u32);
+        seal(words, work.get());
         Ok(())
     }
 }
@@ -53,7 +60,8 @@ fn lay_out<'w>(
     let short = Error::BufferTooShort;
     let words = words.get_mut(..index_len(rows, columns)).ok_or(short)?;
     let (header, rest): (&mut Header, _) = words.split_first_chunk_mut().ok_or(short)?;
-    let (features, entries) = rest.as_chunks_mut().0.split_at_mut_checked(columns).ok_or(short)?;
+    let (features, rest) = rest.as_chunks_mut().0.split_at_mut_checked(columns).ok_or(short)?;
+    let (strips, entries) = rest.split_at_mut_checked(strip_count(rows)).ok_or(short)?;
 
     let sums = bytemuck::cast_slice_mut(scratch.get_mut(..columns).ok_or(short)?);
     let geometry = axes::choose(values, rows, features, sums);
@@ -62,18 +70,36 @@ fn lay_out<'w>(
             Values::Float(all) => geometry.keys(features, all.get(number * columns..).unwrap_or_default()),
             Values::Integer(all) => geometry.keys(features, all.get(number * columns..).unwrap_or_default()),
         };
-        *entry = [number as u32, first, second, third];
+        *entry = [number as u32, first.rotate_left(16), second, third];
     }
-    heap::sort(entries);
+    cut(entries, strips);
     let Geometry { scale, shift, factor, slack } = geometry;
     *header = [LAYOUT, 0, model_checksum, scale.to_bits(), shift, factor, slack, 0, 0];
     Ok(words)
 }
 
+/// Sorts and cuts entries that have their first key in the high half, and leaves the second key there.
+fn cut(mut entries: &mut [Entry], strips: &mut [Strip]) {
+    heap::sort(entries);
+    // About twice the square root of the rows, which balances the strips searched against their length.
+    let length = (2 << ((entries.len() | 1).ilog2() / 2)).max(SHORTEST_STRIP);
+    let mut start = 0;
+    for strip in strips {
+        let own;
+        (own, entries) = entries.split_at_mut(length.min(entries.len()));
+        // No query's key comes near that of an empty strip.
+        let key = |entry: Option<&Entry>| entry.map_or(0xFFFF, |entry| entry[1] >> 16);
+        *strip = [key(own.first()), key(own.last()), start, start + own.len() as u32];
+        start = strip[3];
+        own.iter_mut().for_each(|entry| entry[1] = entry[1].rotate_left(16));
+        heap::sort(own);
+    }
+}
+
 #[inline(never)]
-fn seal(words: &mut [u32], visited: u32, measured: u32) {
+fn seal(words: &mut [u32], Work { visited, measured }: Work) {
     if let Some([.., first, second]) = words.first_chunk_mut::<HEADER_WORDS>() {
-        (*first, *second) = (visited, measured);
+        (*first, *second) = (visited / TRIALS as u32, measured / TRIALS as u32);
     }
     let checksum = checksum(words);
     if let [_, stored, ..] = words {

@@ -11,7 +11,7 @@
 //! `33/32 * (g * s * D)^2 + 33 * E^2`. The weights need not be good axes for this to hold.
 
 use super::{AXES, Feature};
-use crate::kernel::distance::Keys;
+use crate::kernel::distance::{Keys, add_products};
 
 /// Keys run from 0 to twice this, so that six squared gaps stay below 2^31.
 pub(super) const KEY_MIDDLE: i32 = 1 << 13;
@@ -32,8 +32,8 @@ pub(super) struct Geometry {
 
 /// What an index needs to know of `f32` and `i16`.
 pub trait Coded: Copy {
-    fn code(self, centre: u32, scale: f32) -> i16;
-    /// `limit` times the factor, to within 1. No limit gives `u32::MAX`.
+    fn code(self, centre: u32, scale: f32) -> i32;
+    /// `limit` times the factor, to within 1.
     fn apply_factor(limit: u32, factor: u32) -> u32;
     fn values(rows: &[Self]) -> Values<'_>;
 }
@@ -47,13 +47,13 @@ pub enum Values<'a> {
 
 impl Coded for f32 {
     #[inline(always)]
-    fn code(self, centre: u32, scale: f32) -> i16 {
+    fn code(self, centre: u32, scale: f32) -> i32 {
         clamp_code(((self - f32::from_bits(centre)) * scale) as i32)
     }
 
     #[inline(always)]
     fn apply_factor(limit: u32, factor: u32) -> u32 {
-        (f32::from_bits(limit.min(f32::INFINITY.to_bits())) * f32::from_bits(factor)) as u32
+        (f32::from_bits(limit) * f32::from_bits(factor)) as u32
     }
 
     fn values(rows: &[f32]) -> Values<'_> {
@@ -63,14 +63,14 @@ impl Coded for f32 {
 
 impl Coded for i16 {
     #[inline(always)]
-    fn code(self, centre: u32, _: f32) -> i16 {
+    fn code(self, centre: u32, _: f32) -> i32 {
         clamp_code(i32::from(self).wrapping_sub(centre.cast_signed()))
     }
 
     #[inline(always)]
     fn apply_factor(limit: u32, factor: u32) -> u32 {
         let product = (u64::from(limit) * u64::from(factor)) >> FACTOR_BITS;
-        u32::try_from(product).ok().filter(|_| limit != u32::MAX).unwrap_or(u32::MAX)
+        u32::try_from(product).unwrap_or(u32::MAX)
     }
 
     fn values(rows: &[i16]) -> Values<'_> {
@@ -79,8 +79,8 @@ impl Coded for i16 {
 }
 
 #[inline(always)]
-fn clamp_code(code: i32) -> i16 {
-    code.clamp(i16::MIN.into(), i16::MAX.into()) as i16
+fn clamp_code(code: i32) -> i32 {
+    code.clamp(i16::MIN.into(), i16::MAX.into())
 }
 
 impl Geometry {
@@ -97,7 +97,8 @@ impl Geometry {
         Self { scale, shift, factor, slack: (33.0 * error * error + 4.0) as u32 }
     }
 
-    /// No row within `limit` of a query has keys farther than this from the query's.
+    /// No row within `limit` of a query has keys farther than this from the query's. The limit must be
+    /// a row's distance, and below `u32::MAX`.
     #[inline(always)]
     pub(super) fn bound<T: Coded>(&self, limit: u32) -> u32 {
         T::apply_factor(limit, self.factor).saturating_add(self.slack)
@@ -105,17 +106,20 @@ impl Geometry {
 
     #[inline(never)]
     pub(super) fn keys<T: Coded>(&self, features: &[Feature], row: &[T]) -> Keys {
-        let mut sums = [0_i32; AXES];
-        for (feature, &value) in features.iter().zip(row) {
-            let code = i32::from(value.code(feature[0], self.scale));
+        let mut sums = [[0; 2]; AXES / 2];
+        for (&[centre, first, second, third], &value) in features.iter().zip(row) {
             // Each axis's weights add up to under 2^16 in size, so nothing wraps.
-            let mut add = |axis: usize| sums[axis] = sums[axis].wrapping_add(code * weight(feature, axis));
-            _ = (add(0), add(1), add(2), add(3), add(4), add(5));
+            let code = value.code(centre, self.scale);
+            sums = [
+                add_products(sums[0], code, first),
+                add_products(sums[1], code, second),
+                add_products(sums[2], code, third),
+            ];
         }
         let key =
             |sum: i32| (sum.wrapping_shr(self.shift).clamp(-KEY_MIDDLE, KEY_MIDDLE - 1) + KEY_MIDDLE) as u32;
-        let pair = |axis: usize| key(sums[axis]) << 16 | key(sums[axis + 1]);
-        [pair(0), pair(2), pair(4)]
+        let pair = |[low, high]: [i32; 2]| key(high) << 16 | key(low);
+        [pair(sums[0]), pair(sums[1]), pair(sums[2])]
     }
 }
 

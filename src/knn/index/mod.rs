@@ -1,10 +1,11 @@
 //! An exact index, which lets a query skip rows that cannot be among its neighbours.
 //!
 //! Each row gets six keys: its rounded positions along the rows' first principal axes. The distance
-//! between keys gives a lower bound on the distance between rows (see `geometry`). Rows are sorted by
-//! their first key, so a query sweeps outwards from its own, until that key alone rules the rest out.
+//! between keys gives a lower bound on the distance between rows (see `geometry`). Rows are cut into
+//! strips by their first key, and sorted in each by their second. So a query sweeps outwards from its
+//! own keys, until those two alone rule out the rest.
 //!
-//! The words are a [`Header`], then a [`Feature`] for each feature, then an [`Entry`] for each row.
+//! The words are a [`Header`], a [`Feature`] for each feature, the [`Strip`]s, and an [`Entry`] for each row.
 
 mod axes;
 mod build;
@@ -13,7 +14,9 @@ mod sweep;
 
 use super::query::{Finder, Search};
 use super::{Element, Model, Poll, Vote};
+use crate::kernel::distance::{Costs, Entry};
 use crate::{Batch, Error, Result, wire};
+use core::cell::Cell;
 
 /// The layout version, which comes first in every index.
 const LAYOUT: u32 = u32::from_le_bytes(*b"DXI1");
@@ -23,8 +26,15 @@ const HEADER_WORDS: usize = 9;
 /// The centre, then a weight for each axis, two to a word.
 type Feature = [u32; 4];
 
-/// A row's number, then its keys, two to a word. The first key is the high half of the first word.
-type Entry = [u32; 4];
+/// The lowest and highest first key, and the entries' start and end. Spare strips are empty, and come last.
+type Strip = [u32; 4];
+
+/// A strip has at least this many rows, unless it is the last.
+const SHORTEST_STRIP: usize = 64;
+
+const fn strip_count(rows: usize) -> usize {
+    rows / SHORTEST_STRIP + 1
+}
 
 /// The layout; the CRC-32 of all later words; the model's checksum; the four words of a
 /// [`geometry::Geometry`]; and the mean numbers of rows that trial queries visited and measured.
@@ -32,7 +42,10 @@ type Header = [u32; HEADER_WORDS];
 
 /// The words in the index of a model of this shape.
 pub const fn index_len(rows: usize, features: usize) -> usize {
-    rows.saturating_add(features).saturating_mul(4).saturating_add(HEADER_WORDS)
+    rows.saturating_add(features)
+        .saturating_add(strip_count(rows))
+        .saturating_mul(4)
+        .saturating_add(HEADER_WORDS)
 }
 
 /// A model with its index. Every result equals the model's own, to the bit.
@@ -156,7 +169,10 @@ fn checksum(words: &[u32]) -> u32 {
 pub(crate) struct Parts<'a> {
     header: &'a Header,
     features: &'a [Feature],
+    strips: &'a [Strip],
     entries: &'a [Entry],
+    /// During a build, where each query adds its work.
+    trials: Option<&'a Cell<sweep::Work>>,
 }
 
 impl<'a> Parts<'a> {
@@ -168,17 +184,24 @@ impl<'a> Parts<'a> {
             return Err(Error::Incompatible);
         }
         let (features, rest) = rest.as_chunks().0.split_at_checked(features).ok_or(Error::Length)?;
-        Ok(Self { header, features, entries: rest.get(..rows).ok_or(Error::Length)? })
+        let (strips, rest) = rest.split_at_checked(strip_count(rows)).ok_or(Error::Length)?;
+        Ok(Self { trials: None, header, features, strips, entries: rest.get(..rows).ok_or(Error::Length)? })
     }
 }
 
 impl<T: Element> Finder<T> for Parts<'_> {
     #[inline(always)]
     fn find(&self, model: &Model<'_, T>, search: &mut Search<'_, '_, T>) {
-        if self.beats_scan::<T>() {
+        if Finder::<T>::beats(self, &T::costs(self.features.len())) || self.trials.is_some() {
             self.sweep(model.rows, search);
         } else {
             model.scan(search);
         }
+    }
+
+    #[inline(always)]
+    fn beats(&self, scan: &Costs) -> bool {
+        let &[.., visited, measured] = self.header;
+        scan.favour_index(self.entries.len(), visited, measured)
     }
 }

@@ -1,110 +1,136 @@
 //! A query's walk through an index.
 
 use super::geometry::Geometry;
-use super::{Entry, Parts};
-use crate::kernel::distance::{Keys, Sink, keys_within};
+use super::{Parts, Strip};
+use crate::kernel::distance::{Entry, Run, Sink};
 use crate::knn::Element;
 use crate::knn::query::Search;
 
-/// The entries that the walk takes on one side before it turns to the other.
-const STRIDE: usize = 16;
-
+/// What a build's trial queries cost.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Work {
     /// Rows whose keys were compared.
-    pub visited: usize,
+    pub visited: u32,
     /// Rows whose distance was computed.
-    pub measured: usize,
+    pub measured: u32,
 }
 
 impl Parts<'_> {
-    /// Whether a sweep is likely to be faster than a scan on this target. Either gives the same answer.
-    #[inline(always)]
-    pub(super) fn beats_scan<T: Element>(&self) -> bool {
-        let &[.., visited, measured] = self.header;
-        T::costs(self.features.len()).favour_index(self.entries.len(), visited, measured)
-    }
-
     #[inline(never)]
-    pub(super) fn sweep<T: Element>(&self, rows: &[T], search: &mut Search<'_, '_, T>) -> Work {
+    pub(super) fn sweep<T: Element>(&self, rows: &[T], search: &mut Search<'_, '_, T>) {
         let &[.., scale, shift, factor, slack, _, _] = self.header;
         let geometry = Geometry { scale: f32::from_bits(scale), shift, factor, slack };
-        let query = search.query;
-        let mut walk = Walk::new(self.entries, geometry.keys(self.features, query));
-        let (mut limit, mut measured) = (u32::MAX, 0);
-        while let Some(&[number, ..]) = walk.next()
-            && let Some(onwards) = rows.get((number as usize).wrapping_mul(query.len())..)
-            && let Some(row) = onwards.get(..query.len())
-        {
-            measured += 1;
-            let distance = T::distance_within(row, query, limit);
-            if distance <= limit {
-                limit = search.accept(number as usize, row, distance);
-                walk.bound = geometry.bound::<T>(limit);
+        let keys = geometry.keys(self.features, search.query);
+        let mut walk = Walk::new(self, keys[0], search.nearest.heap.len());
+        let mut ruler = Ruler { search, rows, geometry, limit: u32::MAX, measured: 0 };
+        let (mut bound, mut visited) = (u32::MAX, 0);
+        while let Some(mut run) = walk.next(bound) {
+            let start = run;
+            while let Some(number) = run.next_within(&keys, bound, walk.floor) {
+                bound = ruler.measure(number as usize, bound);
             }
+            visited += run.read_since(&start);
         }
-        Work { visited: walk.above - walk.below, measured }
+        if let Some(work) = self.trials {
+            let so_far = work.get();
+            let (visited, measured) = (
+                so_far.visited.saturating_add(visited as u32),
+                so_far.measured.saturating_add(ruler.measured),
+            );
+            work.set(Work { visited, measured });
+        }
     }
 }
 
-/// Goes outwards from the query's first key, on each side in turn.
+/// Measures the rows that their keys do not rule out.
+struct Ruler<'w, 'a, 's, T> {
+    search: &'w mut Search<'a, 's, T>,
+    rows: &'w [T],
+    geometry: Geometry,
+    limit: u32,
+    measured: u32,
+}
+
+impl<T: Element> Ruler<'_, '_, '_, T> {
+    /// Offers a row to the search, and returns the bound that then holds.
+    #[inline(never)]
+    fn measure(&mut self, number: usize, bound: u32) -> u32 {
+        self.measured += 1;
+        let query = self.search.query;
+        let start = number.wrapping_mul(query.len());
+        let Some(row) = self.rows.get(start..start.wrapping_add(query.len())) else { return bound };
+        let distance = T::distance_within(row, query, self.limit);
+        if distance > self.limit {
+            return bound;
+        }
+        let limit = self.search.accept(number, row, distance);
+        if limit == core::mem::replace(&mut self.limit, limit) {
+            bound
+        } else {
+            self.geometry.bound::<T>(limit)
+        }
+    }
+}
+
+/// Takes the strips nearest first, and each in two runs, outwards from the query's second key.
 struct Walk<'a> {
-    stride: core::slice::Iter<'a, Entry>,
-    keys: Keys,
-    /// No row of interest has keys farther than this from the query's.
-    bound: u32,
     entries: &'a [Entry],
-    /// The entries from `below` up to `above` have been in a stride.
+    strips: &'a [Strip],
+    /// The query's second key, then its first.
+    keys: u32,
+    /// The strips from `below` up to `above` have been taken.
     below: usize,
     above: usize,
-    went_up: bool,
+    /// The square of the gap between the query's first key and the current strip.
+    floor: u32,
+    /// The current strip's second run, if that is still to come.
+    lower_part: &'a [Entry],
+    /// How far below the query the first run starts, so that the first K rows lie around it. Nothing
+    /// is ruled out before there are K.
+    lead: usize,
 }
 
 impl<'a> Walk<'a> {
     #[inline(always)]
-    fn new(entries: &'a [Entry], keys: Keys) -> Self {
-        let start = first_stride(entries, keys[0]);
-        Self { stride: [].iter(), keys, bound: u32::MAX, entries, below: start, above: start, went_up: false }
+    fn new(parts: &Parts<'a>, keys: u32, k: usize) -> Self {
+        let (entries, strips) = (parts.entries, parts.strips);
+        let start = position(strips, keys & 0xFFFF);
+        Self { entries, strips, keys, below: start, above: start, floor: 0, lower_part: &[], lead: k / 2 }
     }
 
-    /// The next entry that is within the bound.
-    #[inline(never)]
-    fn next(&mut self) -> Option<&'a Entry> {
-        let (keys, bound, mut stride) = (self.keys, self.bound, self.stride.clone());
-        loop {
-            if let Some(entry) = stride.find(|[_, row_keys @ ..]| keys_within(row_keys, &keys, bound)) {
-                self.stride = stride;
-                return Some(entry);
-            }
-            stride = self.turn()?.iter();
-        }
-    }
-
-    /// The next stride, unless the first key alone rules out both sides.
     #[inline(always)]
-    fn turn(&mut self) -> Option<&'a [Entry]> {
-        let is_near = |at: usize| {
-            self.entries.get(at).is_some_and(|entry| {
-                let gap = (entry[1] >> 16).wrapping_sub(self.keys[0] >> 16);
-                gap.wrapping_mul(gap) <= self.bound
-            })
-        };
-        let (up_is_open, down_is_open) = (is_near(self.above), is_near(self.below.wrapping_sub(1)));
-        let (start, end);
-        if up_is_open && !(self.went_up && down_is_open) {
-            (start, end) = (self.above, self.entries.len().min(self.above + STRIDE));
-            (self.above, self.went_up) = (end, true);
-        } else if down_is_open {
-            (start, end) = (self.below.saturating_sub(STRIDE), self.below);
-            (self.below, self.went_up) = (start, false);
-        } else {
-            return None;
+    fn next(&mut self, bound: u32) -> Option<Run<'a>> {
+        match core::mem::take(&mut self.lower_part) {
+            [] => self.next_strip(bound).map(Run::up),
+            lower_part => Some(Run::down(lower_part)),
         }
-        self.entries.get(start..end)
+    }
+
+    /// The upper part of the nearest strip that is left, unless the first key alone rules that out.
+    #[inline(never)]
+    fn next_strip(&mut self, bound: u32) -> Option<&'a [Entry]> {
+        let key = self.keys & 0xFFFF;
+        let (up, down) = (self.strips.get(self.above), self.strips.get(self.below.wrapping_sub(1)));
+        let up_gap = up.map_or(u32::MAX, |&[lowest, ..]| lowest.saturating_sub(key));
+        let down_gap = down.map_or(u32::MAX, |&[_, highest, ..]| key.saturating_sub(highest));
+        let (&[.., start, end], gap) = if up_gap <= down_gap {
+            self.above += 1;
+            (up?, up_gap)
+        } else {
+            self.below -= 1;
+            (down?, down_gap)
+        };
+        self.floor = gap.wrapping_mul(gap);
+        let strip = self.entries.get(start as usize..end as usize).filter(|_| self.floor <= bound)?;
+        let middle = position(strip, self.keys).saturating_sub(core::mem::take(&mut self.lead));
+        let upper_part;
+        (self.lower_part, upper_part) = strip.split_at_checked(middle)?;
+        Some(upper_part)
     }
 }
 
-/// Where a stride starts that is centred on `key`.
+/// How many entries or strips have a second word below `word`.
 #[inline(never)]
-fn first_stride(entries: &[Entry], key: u32) -> usize {
-    entries.partition_point(|entry| entry[1] < key).saturating_sub(STRIDE / 2)
+fn position(sorted: &[[u32; 4]], word: u32) -> usize {
+    sorted.partition_point(|item| item[1] < word)
 }

@@ -15,6 +15,9 @@ use super::{Costs, Metric, Sink, scan_from};
 /// The widest vector.
 const MOST_BYTES: usize = 64;
 
+/// How far ahead rows are fetched. Four rows read side by side hide their order from the hardware.
+const PREFETCH_BYTES: usize = 2048;
+
 /// A register of 32-bit lanes.
 ///
 /// # Safety
@@ -49,8 +52,7 @@ impl Lane for i16 {
 }
 
 pub(super) fn costs<T>(features: usize) -> Costs {
-    let skipped = 6 + features * size_of::<T>() / 8;
-    Costs { skipped, visit: 16, measure: 100 + 4 * features, start: 400 + 16 * features }
+    Costs::host(features, 2 + features * size_of::<T>() / 7)
 }
 
 /// # Safety
@@ -116,6 +118,9 @@ unsafe fn add_four<V: Vector, T: Lane>(
     unsafe {
         let mut squares = [query; 4];
         for (offset, squares) in squares.iter_mut().enumerate() {
+            if size_of::<V>() == MOST_BYTES {
+                prefetch(start.wrapping_add(offset * stride + PREFETCH_BYTES));
+            }
             let mut row = V::load(start.add(offset * stride));
             if let Some(mask) = mask {
                 row = row.and(mask);

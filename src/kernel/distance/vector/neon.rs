@@ -9,6 +9,10 @@ pub(in super::super) fn scan<T: Lane>(rows: &[T], query: &[T], sink: &mut impl S
     unsafe { scan_with::<Quad, T>(rows, query, sink) }
 }
 
+/// Stable Rust has no intrinsic for this on AArch64.
+#[inline(always)]
+pub(super) fn prefetch(_: *const u8) {}
+
 /// Four lanes, and so also the sums of four rows.
 #[derive(Clone, Copy)]
 pub(in super::super) struct Quad(uint32x4_t);
