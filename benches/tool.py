@@ -25,7 +25,7 @@ frame["y"] = numpy.where(random.random(rows) < 1 / (1 + numpy.exp(-logit)), "ill
 frame.to_csv(path, index=False, float_format=None if digits == "all" else f"%.{{digits}}g")
 """
 
-# The peers time themselves after their imports, and do less than the tool: no standard errors,
+# The peers also time themselves without their imports. They do less than the tool: no standard errors,
 # intervals, calibration or best cut-offs.
 PEER = """
 import json, sys, time, pandas
@@ -70,10 +70,11 @@ class Command:
 FIT = Command("fit", "y ~ .", "evaluation", PEER_FIT, 1e-7)
 EVALUATE = Command("evaluate", "y ~ x0", "score", PEER_EVALUATE, 1e-9)
 KNN = Command("knn", "y ~ .", "evaluation", PEER_KNN, 1e-4)
-# Rows, the significant digits that the file has, and what to run on it.
+# Rows, the significant digits that the file has, and what to run on it. Below about 140,000 rows `fit`
+# would also make profile intervals, which the peer cannot.
 FILES = [
     (20_000, "6", [KNN]),
-    (100_000, "6", [FIT, EVALUATE]),
+    (200_000, "6", [FIT, EVALUATE]),
     (1_000_000, "6", [FIT, EVALUATE]),
     (1_000_000, "all", [FIT, EVALUATE]),
 ]
@@ -97,7 +98,8 @@ def run(arguments: list[str]) -> Run:
     return Run(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
 
 
-def compare(tool: str, command: Command, path: Path) -> dict[str, tuple[float, float]]:
+def compare(tool: str, command: Command, path: Path) -> list[tuple[str, str, float, float]]:
+    """Each measure's name and unit, with the tool's best figure and the peer's."""
     ours, peers = [], []
     for _ in range(RUNS):
         ours.append(run([tool, command.name, str(path), command.formula, "--positive", "ill", "--json"]))
@@ -105,10 +107,12 @@ def compare(tool: str, command: Command, path: Path) -> dict[str, tuple[float, f
     our_auc, peer_auc = json.loads(ours[0].output)[command.section]["auc"]["value"], json.loads(peers[0].output)[1]
     if abs(our_auc - peer_auc) > command.agreement:
         sys.exit(f"{command.name}: the AUC is {our_auc}, but the peer's is {peer_auc}")
-    return {
-        "s": (min(one.seconds for one in ours), min(json.loads(one.output)[0] for one in peers)),
-        "MiB": (min(one.megabytes for one in ours), min(one.megabytes for one in peers)),
-    }
+    seconds = min(one.seconds for one in ours)
+    return [
+        ("", "s", seconds, min(one.seconds for one in peers)),
+        ("-without-imports", "s", seconds, min(json.loads(one.output)[0] for one in peers)),
+        ("-memory", "MiB", min(one.megabytes for one in ours), min(one.megabytes for one in peers)),
+    ]
 
 
 def main() -> None:
@@ -119,9 +123,9 @@ def main() -> None:
             run([sys.executable, "-c", WRITE_DATA, str(path), str(rows), digits])
             for command in commands:
                 case = f"tool-{command.name}-{rows}x{FEATURES}" + ("-full-precision" if digits == "all" else "")
-                for unit, (ours, peer) in compare(sys.argv[1], command, path).items():
+                for measure, unit, ours, peer in compare(sys.argv[1], command, path):
                     figures = {"unit": unit, "ours": ours, "peer": peer, "peer_name": "pandas with scikit-learn"}
-                    results.append({"case": case + ("-memory" if unit == "MiB" else ""), "target": "host", **figures})
+                    results.append({"case": case + measure, "target": "host", **figures})
     print(json.dumps(results))
 
 
