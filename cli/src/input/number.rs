@@ -21,7 +21,7 @@ impl Mark {
 
 /// A cell without the spaces around it, and without quotes that stood behind a space.
 pub fn trimmed(cell: &str) -> &str {
-    let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}'));
+    let cell = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{200B}' | '\u{FEFF}'));
     cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(cell, str::trim)
 }
 

@@ -4,7 +4,7 @@ use crate::export::Verdict;
 use crate::plot::{Plot, Point, Samples};
 use crate::report::{Row, Section};
 use crate::study::Study;
-use crate::words::quoted;
+use crate::words::{listed, quoted};
 
 /// Box plots are drawn for this many measurements.
 const MOST_BOXES: usize = 5;
@@ -39,6 +39,12 @@ pub fn section(study: &Study) -> Section {
     section
         .table("classes", (0..=u8::MAX).zip(names).map(class_row))
         .table("reference_levels", study.design.references().map(reference_row));
+    let is_lone =
+        |(class, _): &(u8, &String)| study.train.classes.iter().filter(|&of| of == class).count() == 1;
+    let lone: Vec<_> = (0..=u8::MAX).zip(names).filter(is_lone).map(|(_, name)| name).collect();
+    if !lone.is_empty() && !study.classes.is_binary() {
+        section.note(format!("A class with one training row may be a mistyped label: {}.", listed(lone)));
+    }
     for &column in study.split_columns.iter().filter(|_| !is_split) {
         let name = quoted(&study.file.sheet.names()[column]);
         section.note(format!(

@@ -30,7 +30,7 @@ fn files_from_excel_r_and_pandas_give_the_clean_result() {
         CLEAN.replace('\n', "\r\n"),
         CLEAN.replace('\n', "\r"),
         format!("{CLEAN}Total,3612.625,\n"),
-        CLEAN.replace("3.125", "３．１２５").replacen("Nord", "Nord.", 1),
+        CLEAN.replace("3.125", "３．１２５").replacen("Nord", "Nord.\0", 1),
         CLEAN.replace(',', " , ").replace('-', "\u{2212}"),
         CLEAN.replacen("malin", "MALIN ", 1).replacen("site", "Site", 1).replacen("bénin", "be\u{301}nin", 1),
         format!("\u{FEFF}{}", CLEAN.trim_end()),
