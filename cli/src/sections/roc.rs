@@ -133,15 +133,15 @@ impl Trace {
         let title = "Sensitivity and specificity against the cut-off";
         let mut plot =
             Plot::new(title, Axis::fitted(&format!("Cut-off for {}", self.name)), Axis::share("Share"));
-        // A point's figures hold from just past the previous threshold to its own.
-        let stairs = |rate: fn(&RocPoint) -> f64| -> Vec<Point> {
-            let stair =
-                |pair: &[RocPoint]| [pair[0].threshold, pair[1].threshold].map(|x| (x, rate(&pair[1])));
-            self.points.windows(2).flat_map(stair).collect()
-        };
-        plot.add(Ink::Series(1), Shape::Line(stairs(|point| point.sensitivity))).named("sensitivity");
-        plot.add(Ink::Series(0), Shape::Line(stairs(|point| point.specificity))).named("specificity");
+        plot.add(Ink::Series(1), Shape::Line(self.stairs(|point| point.sensitivity))).named("sensitivity");
+        plot.add(Ink::Series(0), Shape::Line(self.stairs(|point| point.specificity))).named("specificity");
         plot
+    }
+
+    /// A point's figures hold from its own threshold until the next one takes in more rows.
+    fn stairs(&self, rate: fn(&RocPoint) -> f64) -> Vec<Point> {
+        let stair = |pair: &[RocPoint]| [&pair[0], &pair[1]].map(|point| (pair[1].threshold, rate(point)));
+        self.points.windows(2).flat_map(stair).collect()
     }
 }
 
@@ -154,4 +154,20 @@ pub fn curves_plot(traces: &[Trace]) -> Plot {
         plot.add(Ink::Series(series), Shape::Line(line)).named(format!("{name}, AUC {}", number_text(*auc)));
     }
     plot
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use dxkit::Truth::{Negative, Positive};
+
+    #[test]
+    fn between_two_scores_a_cutoff_has_the_sensitivity_of_the_higher() {
+        let mut scratch = [0; 3];
+        let truths = [Positive, Positive, Negative];
+        let (curve, _) =
+            Curve::exact(&[9.0, 5.0, 1.0], &truths, Direction::HigherIsPositive, &mut scratch).unwrap();
+        let trace = Trace { name: String::new(), auc: 1.0, points: curve.points().unwrap().collect() };
+        assert_eq!(trace.stairs(|point| point.sensitivity)[1..4], [(9.0, 0.5), (5.0, 0.5), (5.0, 1.0)]);
+    }
 }
