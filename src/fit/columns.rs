@@ -12,15 +12,18 @@ use crate::stats::linear::{add_at, at, set, tail, tail_mut};
 pub(super) type Recipe = [u16; 16];
 pub(super) const RECIPE_WORDS: usize = size_of::<Recipe>() / size_of::<f64>();
 const CENTRED: usize = 8;
+const NONE: usize = usize::MAX;
 
 pub(super) fn factors(recipe: &Recipe) -> &[u16] {
     recipe.get(1..=usize::from(recipe[0] & 7)).unwrap_or_default()
 }
 
+/// The recipe for `inputs` without the one at `dropped`.
 #[inline(never)]
-fn recipe_of(inputs: &mut dyn Iterator<Item = u16>) -> Recipe {
+fn recipe_of(inputs: &[u16], dropped: usize) -> Recipe {
     let mut recipe = [0; 16];
-    for (count, input) in (1..8).zip(inputs) {
+    let kept = inputs.iter().enumerate().filter(|&(place, _)| place != dropped);
+    for (count, (_, &input)) in (1..8).zip(kept) {
         // Insertion keeps the inputs in order.
         let mut carried = input;
         for held in recipe.iter_mut().take(count).skip(1) {
@@ -40,7 +43,7 @@ fn find(recipes: &[Recipe], wanted: &Recipe) -> Option<usize> {
 
 /// Whether two of the terms multiply the same inputs.
 pub(super) fn has_repeat(terms: &[FitTerm]) -> bool {
-    let recipe = |term: &FitTerm| recipe_of(&mut term.factors().iter().copied());
+    let recipe = |term: &FitTerm| recipe_of(term.factors(), NONE);
     terms.iter().enumerate().any(|(index, term)| {
         let wanted = recipe(term);
         terms.iter().take(index).any(|earlier| find(&[recipe(earlier)], &wanted).is_some())
@@ -52,7 +55,7 @@ pub(super) fn plan(design: &Design<'_>, recipes: &mut [Recipe]) -> usize {
     let mut leading = 0;
     for column in 1..recipes.len() {
         let term = design.term(column - 1);
-        let recipe = recipe_of(&mut term.factors().iter().copied());
+        let recipe = recipe_of(term.factors(), NONE);
         leading += usize::from(leading + 1 == column && term.factors() == [leading as u16]);
         if let Some(place) = recipes.get_mut(column) {
             *place = recipe;
@@ -76,13 +79,11 @@ fn centre(recipes: &[Recipe], product: &Recipe) -> Option<Recipe> {
     let mut centred = *product;
     centred[CENTRED] = 1;
     for (dropped, &input) in factors(product).iter().enumerate() {
-        let others = factors(product).iter().enumerate().filter(|&(place, _)| place != dropped);
-        let margin = recipes.get(find(recipes, &recipe_of(&mut others.map(|(_, &input)| input)))?)?;
+        let margin = recipes.get(find(recipes, &recipe_of(factors(product), dropped))?)?;
         if margin[0] > 1 && margin[CENTRED] == 0 {
             return None;
         }
-        *centred.get_mut(CENTRED + 1 + dropped)? =
-            find(recipes, &recipe_of(&mut [input].into_iter()))? as u16;
+        *centred.get_mut(CENTRED + 1 + dropped)? = find(recipes, &recipe_of(&[input], NONE))? as u16;
     }
     Some(centred)
 }

@@ -161,7 +161,7 @@ impl<'a> Fitted<'a> {
     #[inline(never)]
     pub fn coefficient(&self, index: usize) -> Result<FitCoefficient> {
         let estimate = *self.coefficients().get(index).ok_or(Error::InvalidArgument)?;
-        let standard_error = self.standard_error(&|root| self.results.columns.user_coefficient(index, root));
+        let standard_error = self.standard_error(|root| self.results.columns.user_coefficient(index, root));
         let (mut z, mut p) = (f64::NAN, f64::NAN);
         if standard_error > 0.0 && !self.state.is_firth() {
             z = estimate / standard_error;
@@ -171,8 +171,7 @@ impl<'a> Fitted<'a> {
     }
 
     /// The standard error of a linear function of the columns' coefficients.
-    #[inline(never)]
-    fn standard_error(&self, function: &dyn Fn(&[f64]) -> f64) -> f64 {
+    fn standard_error(&self, function: impl Fn(&[f64]) -> f64) -> f64 {
         if self.state.is_l2() {
             return f64::NAN;
         }
@@ -262,7 +261,7 @@ impl<'a> Fitted<'a> {
     #[inline(never)]
     fn predict_row(&self, sample: &Rows<'_>, level: Level) -> Result<FitPrediction> {
         let value = self.logit_of(sample)?;
-        let standard_error = self.standard_error(&|root| self.product(sample, root));
+        let standard_error = self.standard_error(|root| self.product(sample, root));
         let logit = self.wald(value, standard_error, level);
         let probability =
             Estimate::between(sigmoid(value), sigmoid(logit.lower), sigmoid(logit.upper), logit.method);
