@@ -5,7 +5,7 @@
 //! (a profile), the BFGS formula corrects the last metric instead. A step that loses height is shortened.
 
 use super::columns::Columns;
-use super::engine::Engine;
+use super::engine::{Block, Engine};
 use super::state::{Climb, Stage, Task};
 use crate::stats::linear::{
     add_scaled, clear, copy, dot, factorise, larger, multiply, pivot, rotate_in, row, row_mut, scale, set,
@@ -152,7 +152,7 @@ impl Engine<'_> {
         copy(expected, self.step);
         multiply(self.metric, expected);
         let (curvature, assumed) = (dot(fall, self.step), dot(expected, self.step));
-        if assumed > 0.0 && self.state.climb.size > 1e3 * CONVERGED {
+        if assumed > 0.0 && self.state.climb.size > CONVERGED {
             if curvature < 0.1 * assumed {
                 let share = 0.9 * assumed / (assumed - curvature);
                 scale(fall, share);
@@ -174,6 +174,22 @@ impl Engine<'_> {
         }
         self.state.climb.size = size;
         bound
+    }
+
+    /// Notes whether the last step moved a row's logit by more than noise would. A wild row that is slowly
+    /// leaving the boundary makes steps that look tiny by every other measure.
+    #[inline(never)]
+    pub(super) fn look_for_movement(&mut self, count: usize) {
+        let width = self.state.width;
+        let block = Block::new(self.block, width, count);
+        for class in 0..self.state.classes - 1 {
+            let (step, point) = (row(self.step, width, class), row(self.point, width, class));
+            for values in (0..count).map(|index| row(block.values, width, index)) {
+                if dot(values, step).abs() > NOISY * (1.0 + dot(values, point).abs()) {
+                    self.state.pass.has_moved.set(true);
+                }
+            }
+        }
     }
 
     fn steer_fit(&mut self) -> Result<Stage> {
@@ -200,7 +216,8 @@ impl Engine<'_> {
         climb.stalled = if climb.size < 0.7 * climb.least_size { 0 } else { climb.stalled.saturating_add(1) };
         climb.least_size = smaller(climb.least_size, climb.size);
         let most_stalled = if climb.refreshes.get() { 2 } else { 12 };
-        if climb.size <= CONVERGED || (climb.size < NOISY && climb.stalled >= most_stalled) {
+        let is_noise = climb.size < NOISY && climb.stalled >= most_stalled && !state.pass.has_moved.get();
+        if is_noise || (climb.size <= CONVERGED && bound < 0.5) {
             return self.finish();
         }
         if climb.gain < 0.1 && state.is_firth() {

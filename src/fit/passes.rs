@@ -158,6 +158,12 @@ impl Engine<'_> {
     #[inline(never)]
     fn flush(&mut self) {
         let count = core::mem::take(&mut self.state.pass.waiting).min(block_rows(self.state.width));
+        if self.state.task == Task::FIT
+            && self.state.climb.stalled > 0
+            && !self.state.stage.tests_separation()
+        {
+            self.look_for_movement(count);
+        }
         match self.state.stage {
             Stage::SURVEY => self.survey(count),
             stage if stage.tests_separation() => self.offer_rows(count),

@@ -79,6 +79,7 @@ pub(super) struct Pass {
     pub lost: f64,
     /// Rows that wait in the block.
     pub waiting: usize,
+    /// Whether a row changed the separation test's plane, or felt a step that seemed to be noise.
     pub has_moved: Flag,
 }
 
