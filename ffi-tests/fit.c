@@ -74,12 +74,12 @@ static void wisconsin_agrees_with_r(void) {
     CHECK_OK(dxk_fit_likelihood_ratio_test(&other, &fit, &test));
     CHECK_NEAR(test.statistic, 256.53976836862904 - 223.67551501153886, 1e-8);
     CHECK_STATUS(dxk_fit_likelihood_ratio_test(&fit, &other, &test), DXK_ERR_NOT_NESTED);
-    CHECK(isnan(test.p));
+    CHECK(isnan(test.p_value));
     CHECK_OK(dxk_fit_begin_score_test(&other, &fit));
     CHECK_OK(dxk_fit_run(&other, &wisconsin));
     CHECK_OK(dxk_fit_test_result(&other, &test));
     CHECK_NEAR(test.statistic, 32.249353578048044, 1e-8);
-    digest_f64(test.p);
+    digest_f64(test.p_value);
     digest_print("wisconsin");
 }
 
@@ -181,7 +181,7 @@ static void digest_fit(const dxk_fit_design *design, const dxk_fit_rows *rows) {
     for (size_t index = 0; dxk_fit_estimate(&fit, index, &line) == DXK_OK; index++) {
         digest_f64(line.estimate);
         digest_f64(line.standard_error);
-        digest_f64(line.p);
+        digest_f64(line.p_value);
     }
     digest_u64((uint64_t)dxk_fit_predict_f64(&fit, rows->measurements_f64, rows->input_count, 0.9, &prediction));
     digest_estimate(prediction.probability);
@@ -192,7 +192,7 @@ static void digest_fit(const dxk_fit_design *design, const dxk_fit_rows *rows) {
     CHECK_OK(dxk_fit_begin_term_test(&fit, 1));
     CHECK_OK(dxk_fit_run(&fit, rows));
     CHECK_OK(dxk_fit_test_result(&fit, &test));
-    digest_f64(test.p);
+    digest_f64(test.p_value);
 }
 
 static void seeded_fits_have_the_same_bits_everywhere(void) {

@@ -1000,7 +1000,7 @@ typedef struct {
  * only with dxk_fit_copy.
  */
 typedef struct {
-  uint64_t opaque[44];
+  uint64_t private_words[44];
 } dxk_fit;
 
 /** A term of a model: one input, or the product of up to 7. An input that is named twice is squared. */
@@ -1080,8 +1080,8 @@ typedef struct {
 } dxk_fit_summary;
 
 /**
- * One line of a fit's table. With an L2 penalty all but the estimate are NaN. With Firth's, z and p
- * are: its p value comes from the term's likelihood-ratio test.
+ * One line of a fit's table. With an L2 penalty all but the estimate are NaN. With Firth's, z and the p
+ * value are: that comes from the term's likelihood-ratio test.
  */
 typedef struct {
   /** The change in the logit for one unit of the term. */
@@ -1091,7 +1091,7 @@ typedef struct {
   /** Wald's statistic: the estimate over its standard error. */
   double z;
   /** Two-sided, from z. */
-  double p;
+  double p_value;
 } dxk_fit_coefficient;
 
 /** A prediction for one sample. With an L2 penalty there is no standard error and no interval. */
@@ -1117,9 +1117,9 @@ typedef struct {
   /** The statistic. */
   double statistic;
   /** The chance of one as large, if the smaller model holds. */
-  double p;
+  double p_value;
   /** The degrees of freedom. */
-  uint32_t df;
+  uint32_t degrees_of_freedom;
 } dxk_fit_test;
 
 /** A model's new logit is `intercept + slope * its old logit`. A model that was calibrated gets 0 and 1. */
@@ -2551,10 +2551,10 @@ dxk_status dxk_fit_init(dxk_fit *fit,
                         double *workspace,
                         size_t workspace_len);
 
-/** Makes `copy` the same fit as `original`, in a workspace of its own. */
+/** Makes `fit` the same fit as `source`, in a workspace of its own. */
 DXK_MUST_USE
-dxk_status dxk_fit_copy(dxk_fit *copy,
-                        const dxk_fit *original,
+dxk_status dxk_fit_copy(dxk_fit *fit,
+                        const dxk_fit *source,
                         double *workspace,
                         size_t workspace_len);
 
@@ -2587,6 +2587,7 @@ DXK_MUST_USE dxk_status dxk_fit_record(dxk_fit *fit, const dxk_fit_rows *rows);
  * - DXK_ERR_SEPARATION or DXK_ERR_QUASI_SEPARATION: only a penalty gives these rows a fit;
  * - DXK_ERR_ITERATION_LIMIT;
  * - DXK_ERR_NUMERIC_RANGE for a term that spans over 1e110 or under 1e-110, or weights beyond 1e-30 to 1e30;
+ * - DXK_ERR_UNDEFINED if a profile of Firth's likelihood finds a higher maximum than the fit's;
  * - DXK_ERR_DIFFERENT_ROWS if this pass differed from the first.
  */
 DXK_MUST_USE dxk_status dxk_fit_end_pass(dxk_fit *fit, bool *replay);

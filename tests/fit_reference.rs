@@ -2,12 +2,14 @@
 
 mod support;
 
-use dxkit::fit::{Design, Fit, FitPenalty, FitTerm, FitTest, FitWeights, Fitted, Rows};
+use dxkit::fit::{Design, Fit, FitPenalty, FitTerm, FitTest, FitWeights, Fitted, Recalibration, Rows};
+use dxkit::inputs::{Range, quantise};
+use dxkit::logistic::Logistic;
 use dxkit::stats::{Estimate, Level, Method};
 use dxkit::{Error, Truth};
 use serde_json::Value;
 use support::fit::{assert_all_close, started};
-use support::tolerance::FIT;
+use support::tolerance::{FIT, PROBABILITY_F32};
 use support::{Split, assert_close, expected, number, numbers};
 
 /// Radius, texture, concavity and symmetry.
@@ -50,7 +52,7 @@ fn assert_wald(fitted: &Fitted, model: &Value) -> Vec<Estimate> {
     let indices = 0..fitted.coefficients().len();
     let table: Vec<_> = indices.clone().map(|index| fitted.coefficient(index).unwrap()).collect();
     assert_all_close(&table.iter().map(|line| line.z).collect::<Vec<_>>(), model, "z");
-    assert_all_close(&table.iter().map(|line| line.p).collect::<Vec<_>>(), model, "p");
+    assert_all_close(&table.iter().map(|line| line.p_value).collect::<Vec<_>>(), model, "p");
     let wald: Vec<_> = indices.map(|index| fitted.wald_interval(index, Level::default()).unwrap()).collect();
     assert_all_close(&limits(&wald), model, "wald_ci");
     wald
@@ -111,9 +113,9 @@ fn the_four_wisconsin_models_and_their_predictions_agree_with_r() {
 }
 
 fn assert_test(test: FitTest, wanted: &Value, key: &str) {
-    assert_eq!(f64::from(test.df), number(&wanted["df"]));
+    assert_eq!(f64::from(test.degrees_of_freedom), number(&wanted["df"]));
     assert_all_close(&[test.statistic], wanted, key);
-    assert_all_close(&[test.p], wanted, &format!("{key}_p"));
+    assert_all_close(&[test.p_value], wanted, &format!("{key}_p"));
 }
 
 #[test]
@@ -157,7 +159,7 @@ fn firth_estimates_and_errors_agree_with_brglm2() {
         assert_errors(&fitted, model);
         assert_all_close(&[fitted.summary().deviance], model, "deviance");
         assert_all_close(&[fitted.summary().penalised_log_likelihood], model, "penalised_log_lik");
-        assert!(fitted.coefficient(1).unwrap().p.is_nan(), "Wald's p is not offered");
+        assert!(fitted.coefficient(1).unwrap().p_value.is_nan(), "Wald's p is not offered");
     }
 }
 
@@ -213,4 +215,131 @@ fn raw_l2_softmax_agrees_with_scikit_learn() {
     };
     let all: Vec<_> = Split::load("iris", "test").rows.iter().flat_map(shares).collect();
     assert_all_close(&all, model, "test_prob");
+}
+
+#[test]
+fn firth_p_values_and_intervals_agree_with_logistf() {
+    for model in expected("fit")["firth"].as_object().unwrap().values() {
+        let (x, weights) = (numbers(&model["x"]), numbers(&model["weights"]));
+        let classes: Vec<_> = numbers(&model["y"]).iter().map(|&y| y as u8).collect();
+        let (rows, inputs) = (Rows::with_classes(&x, &classes).weighted(&weights), x.len() / classes.len());
+        let design =
+            Design { penalty: FitPenalty::Firth, weights: FitWeights::Frequency, ..Design::new(inputs) };
+        let mut fit = started(&design);
+        assert_all_close(fit.run(&rows).unwrap().coefficients(), model, "coef");
+        let intervals = profiles(&mut fit, &rows, Level::default());
+        assert_all_close(&limits(&intervals), model, "profile_ci");
+        assert_eq!(intervals[0].method, Method::PenalisedProfile);
+        let p: Vec<_> = (0..=inputs).map(|index| fit.term_test(index, &rows).unwrap().p_value).collect();
+        assert_all_close(&p, model, "p");
+    }
+}
+
+#[test]
+fn a_firth_test_that_meets_a_higher_maximum_is_undefined_and_not_a_p_value_of_one() {
+    let (x, truths) = wisconsin(&(0..30).collect::<Vec<_>>());
+    let rows = Rows::new(&x, &truths);
+    let mut fit = started(&Design { penalty: FitPenalty::Firth, ..Design::new(30) });
+    fit.run(&rows).unwrap();
+    assert_eq!(fit.term_test(2, &rows), Err(Error::Undefined));
+}
+
+#[test]
+fn sampling_weights_get_sandwich_errors_and_no_likelihood_tests() {
+    let (x, truths) = wisconsin(&[0, 1]);
+    for (name, model) in expected("fit")["sandwich"].as_object().unwrap() {
+        let weights = numbers(&model["weights"]);
+        let rows = Rows::new(&x, &truths).weighted(&weights);
+        let mut fit = started(&Design { weights: FitWeights::Sampling, ..Design::new(2) });
+        let fitted = fit.run(&rows).unwrap();
+        assert_eq!(assert_wald(&fitted, model)[1].method, Method::Sandwich);
+        if name == "balanced" {
+            let glm = &expected("glm")["weighted"]["balanced"];
+            assert_all_close(fitted.coefficients(), glm, "coef");
+            assert_all_close(&[fitted.summary().deviance], glm, "deviance");
+            assert_all_close(&[fitted.summary().null_deviance], glm, "null_deviance");
+        }
+        assert!(fitted.summary().aic.is_nan());
+        assert_eq!(fitted.likelihood_ratio_test(&fitted), Err(Error::NoInference));
+        assert_eq!(fit.profile_interval(1, Level::default(), &rows), Err(Error::NoInference));
+    }
+}
+
+#[test]
+fn products_with_and_without_their_margins_agree_with_r_and_become_device_models() {
+    let (x, truths) = wisconsin(&[0, 1, 8]);
+    let three_way: &[&[u16]] = &[&[0], &[1], &[2], &[0, 1], &[2, 0], &[1, 2], &[2, 0, 1]];
+    let ranges = [(5.0, 30.0), (9.0, 40.0), (0.1, 0.31)].map(|(min, max)| Range { min, max });
+    for (name, terms) in [("three_way", three_way), ("no_margins", &[&[1], &[0, 1]])] {
+        let terms: Vec<_> = terms.iter().map(|inputs| FitTerm::product(inputs).unwrap()).collect();
+        let mut fit = started(&Design::with_terms(3, &terms));
+        assert_all_close(
+            fit.run(&Rows::new(&x, &truths)).unwrap().coefficients(),
+            &expected("fit")[name],
+            "coef",
+        );
+
+        let (mut floats, mut integers) = ([0; 64], [0; 64]);
+        let source = fit.device_coefficients(&ranges).unwrap();
+        let (float, float_accuracy) = source.to_logistic(&mut floats).unwrap();
+        let (integer, integer_accuracy) = source.to_logistic_i16(&mut integers).unwrap();
+        assert!(float_accuracy.logit < 1e-3 && integer_accuracy.logit < 0.1);
+        for row in x.as_chunks::<3>().0 {
+            let (sample, mut codes) = (row.map(|value| value as f32), [0; 3]);
+            let logit = fit.result().unwrap().logit(&sample).unwrap();
+            quantise(&ranges, &sample, &mut codes).unwrap();
+            assert!((f64::from(float.logit(&sample).unwrap().0) - logit).abs() <= float_accuracy.logit);
+            assert!(
+                (f64::from(integer.logit(&codes).unwrap().0) / 4096.0 - logit).abs()
+                    <= integer_accuracy.logit
+            );
+        }
+    }
+}
+
+#[test]
+fn a_softmax_fit_becomes_a_device_model() {
+    let train = Split::load("iris", "train");
+    let mut fit =
+        started(&Design { penalty: FitPenalty::L2Raw, lambda: 1.0, softmax_classes: 3, ..Design::new(4) });
+    fit.run(&Rows::with_classes(&train.rows.concat(), &train.labels)).unwrap();
+    let mut storage = [0; 64];
+    let (model, _) = fit.device_coefficients(&[]).unwrap().to_softmax(&mut storage).unwrap();
+    let wanted = numbers(&expected("glm")["multinomial_l2"]["test_prob"]);
+    for (row, wanted) in Split::load("iris", "test").rows.iter().zip(wanted.chunks(3)) {
+        let (sample, mut shares): (Vec<_>, _) = (row.iter().map(|&value| value as f32).collect(), [0.0; 3]);
+        model.probabilities(&sample, &mut shares).unwrap();
+        assert!(
+            shares
+                .iter()
+                .zip(wanted)
+                .all(|(&share, wanted)| (f64::from(share) - wanted).abs() <= PROBABILITY_F32)
+        );
+    }
+}
+
+#[test]
+fn recalibration_agrees_with_r() {
+    let (radii, truths) = wisconsin(&[0]);
+    let logits: Vec<_> =
+        radii.iter().map(|radius| ((64.0 * (1.5 * radius - 20.0)).round_ties_even() / 64.0) as f32).collect();
+    let wanted = &expected("fit")["recalibration"];
+    let shift = Recalibration::fit_intercept(&logits, &truths).unwrap();
+    assert_all_close(&[shift.intercept], wanted, "intercept");
+    assert_eq!(shift.slope, 1.0);
+    let line =
+        Recalibration::fit_intercept_and_slope(&logits, &truths, &mut [0.0; Recalibration::WORKSPACE_LEN])
+            .unwrap();
+    assert_all_close(&[line.intercept, line.slope], wanted, "line");
+
+    let old = Logistic { centres: &[14.0], ..Logistic::new(1.0, &[1.5]) };
+    let (mut workspace, mut storage) = ([0.0; 4], [0; 8]);
+    let (new, _) = line.apply(&old, &mut workspace).unwrap().to_logistic(&mut storage).unwrap();
+    assert!((f64::from(new.logit(&[16.0]).unwrap().0) - (line.intercept + line.slope * 4.0)).abs() < 1e-6);
+
+    // Separated samples still have an intercept, midway between them, but no slope.
+    let (apart, truths) = ([-100.0, 160.0], [Truth::Negative, Truth::Positive]);
+    assert_close(Recalibration::fit_intercept(&apart, &truths).unwrap().intercept, -30.0, FIT, "midway");
+    assert_eq!(Recalibration::fit_intercept(&apart, &[Truth::Positive; 2]), Err(Error::SingleClass));
+    assert_eq!(Recalibration::fit_intercept(&[0.0, f32::NAN], &truths), Err(Error::NotFinite));
 }

@@ -1,3 +1,66 @@
-//! Times `fit`.
+//! Fits and their inference. Equal times for each row show that cost grows in step with the rows.
 
-pub fn run(_: &crate::Timer) {}
+use crate::Timer;
+use crate::support::Random;
+use dxkit::fit::{Design, Fit, FitPenalty, Recalibration, Rows};
+use dxkit::stats::Level;
+
+/// Correlated inputs, each row's true logit, and its class with this much noise.
+fn data(count: usize, inputs: usize, noise: f64) -> (Vec<f64>, Vec<f32>, Vec<u8>) {
+    let mut random = Random::new(1);
+    let weights: Vec<_> = (0..inputs).map(|_| 2.0 * random.normal() / (inputs as f64).sqrt()).collect();
+    let (mut x, mut logits, mut classes) = (Vec::new(), Vec::new(), Vec::new());
+    for _ in 0..count {
+        let shared = 0.8 * random.normal();
+        x.extend((0..inputs).map(|_| shared + 0.6 * random.normal()));
+        let logit: f64 = x[x.len() - inputs..].iter().zip(&weights).map(|(x, weight)| x * weight).sum();
+        logits.push(logit as f32);
+        classes.push(u8::from(logit > noise * random.normal()));
+    }
+    (x, logits, classes)
+}
+
+pub fn run(timer: &Timer) {
+    // One workspace serves every case.
+    let mut workspace = vec![0.0; Design::new(200).workspace_len()];
+    let mut time_fit = |case: &str, design: Design, x: &[f64], classes: &[u8]| {
+        timer.time(&format!("fit {case} {}x{}", classes.len(), design.inputs), classes.len(), || {
+            Fit::new(&design, &mut workspace)?.run(&Rows::with_classes(x, classes)).map(|fit| fit.summary())
+        });
+    };
+    for (inputs, counts) in
+        [(2, &[100, 10_000, 100_000][..]), (30, &[1000, 10_000, 100_000, 1_000_000]), (200, &[10_000])]
+    {
+        for &count in counts {
+            let (x, _, classes) = data(count, inputs, 1.7);
+            time_fit("plain", Design::new(inputs), &x, &classes);
+        }
+    }
+
+    let (plain, (mut x, logits, classes)) = (Design::new(30), data(20_000, 30, 1.7));
+    let l2 = Design { penalty: FitPenalty::L2, lambda: 1.0, ..plain };
+    let three: Vec<_> =
+        classes.iter().zip(x.chunks(30)).map(|(class, row)| class + u8::from(row[0] > 0.5)).collect();
+    time_fit("firth", Design { penalty: FitPenalty::Firth, ..plain }, &x, &classes);
+    time_fit("l2", l2, &x, &classes);
+    time_fit("softmax of 3", Design { softmax_classes: 3, ..l2 }, &x, &three);
+    time_fit("separated", plain, &x, &data(20_000, 30, 0.0).2);
+    time_fit("barely overlapping", plain, &x, &data(20_000, 30, 0.02).2);
+    x.chunks_mut(30).for_each(|row| row[1] = row[0] + 1e-6 * row[1]);
+    time_fit("nearly collinear", plain, &x, &classes);
+
+    let truths: Vec<_> = classes.iter().map(|&class| (class == 1).into()).collect();
+    timer.time("fit new intercept 20000", logits.len(), || Recalibration::fit_intercept(&logits, &truths));
+    for (count, inputs) in [(455, 2), (10_000, 30), (100_000, 30), (10_000, 200)] {
+        let (x, _, classes) = data(count, inputs, 1.7);
+        let rows = Rows::with_classes(&x, &classes);
+        let mut fit = Fit::new(&Design::new(inputs), &mut workspace).unwrap();
+        fit.run(&rows).unwrap();
+        timer.time(&format!("fit one profile interval {count}x{inputs}"), count, || {
+            fit.profile_interval(1, Level::default(), &rows).unwrap()
+        });
+        timer.time(&format!("fit one prediction {count}x{inputs}"), 1, || {
+            fit.result()?.predict(&x[..inputs], Level::default())
+        });
+    }
+}

@@ -36,8 +36,8 @@ pub struct FitSummary {
     pub passes: u32,
 }
 
-/// One line of a fit's table. With an L2 penalty all but the estimate are NaN. With Firth's, z and p
-/// are: its p value comes from the term's likelihood-ratio test.
+/// One line of a fit's table. With an L2 penalty all but the estimate are NaN. With Firth's, z and the p
+/// value are: that comes from the term's likelihood-ratio test.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(C)]
@@ -49,7 +49,7 @@ pub struct FitCoefficient {
     /// Wald's statistic: the estimate over its standard error.
     pub z: f64,
     /// Two-sided, from z.
-    pub p: f64,
+    pub p_value: f64,
 }
 
 /// A chi-square test.
@@ -60,9 +60,9 @@ pub struct FitTest {
     /// The statistic.
     pub statistic: f64,
     /// The chance of one as large, if the smaller model holds.
-    pub p: f64,
+    pub p_value: f64,
     /// The degrees of freedom.
-    pub df: u32,
+    pub degrees_of_freedom: u32,
 }
 
 impl FitTest {
@@ -70,7 +70,7 @@ impl FitTest {
     pub(super) fn new(statistic: f64, df: usize) -> Result<Self> {
         // Rounding can leave a term that adds nothing a little below 0.
         let (statistic, df) = (larger(statistic, 0.0), df as u32);
-        Ok(Self { statistic, p: chi_square_sf(df.into(), statistic)?, df })
+        Ok(Self { statistic, p_value: chi_square_sf(df.into(), statistic)?, degrees_of_freedom: df })
     }
 }
 
@@ -167,7 +167,7 @@ impl<'a> Fitted<'a> {
             z = estimate / standard_error;
             p = 2.0 * normal_tail(z.abs());
         }
-        Ok(FitCoefficient { estimate, standard_error, z, p })
+        Ok(FitCoefficient { estimate, standard_error, z, p_value: p })
     }
 
     /// The standard error of a linear function of the columns' coefficients.

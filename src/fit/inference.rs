@@ -139,6 +139,10 @@ impl Engine<'_> {
             return Err(Error::NumericRange);
         }
         let rounding = 4.0 * f64::EPSILON * state.summit.abs();
+        if is_firth && climb.height > state.summit + 1e-6 + rounding {
+            // Firth's likelihood has a higher maximum than the fit's, so no fall from that one means anything.
+            return Err(Error::Undefined);
+        }
         let is_settled = gain.abs() <= SETTLED * smaller(1.0, fall.abs()) + 1e-3 * rounding;
 
         let stride = if state.task == Task::TERM_TEST {

@@ -5,7 +5,7 @@ use super::engine::{Block, Engine, block_rows};
 use super::rows::Values;
 use super::state::{Pass, Stage, State, Task};
 use super::{Progress, Rows};
-use crate::kernel::gram::widest;
+use crate::kernel::dispatch::vectorised;
 use crate::stats::linear::{clear, row_mut, set};
 use crate::{Error, Result};
 
@@ -69,7 +69,7 @@ impl State {
     pub(crate) fn record(&mut self, workspace: &mut [f64], rows: &Rows<'_>) -> Result<()> {
         self.check_running(workspace)?;
         let result = rows.check(self.inputs, self.weights).and_then(|()| {
-            widest(
+            vectorised(
                 #[inline(always)]
                 || Engine::new(self, workspace).record(rows),
             )

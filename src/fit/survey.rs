@@ -4,7 +4,7 @@ use super::FitPenalty;
 use super::engine::{Block, Engine};
 use super::passes::mix;
 use super::state::Stage;
-use crate::kernel::gram::widest;
+use crate::kernel::dispatch::vectorised;
 use crate::stats::linear::{add_at, at, copy, diagonal, larger, pivot, row, set, smaller};
 use crate::{Error, Result};
 
@@ -22,7 +22,7 @@ impl Engine<'_> {
     /// of squares, and `coefficients` the classes' weights.
     #[inline(never)]
     pub(super) fn survey(&mut self, count: usize) {
-        widest(
+        vectorised(
             #[inline(always)]
             || self.survey_rows(count),
         );

@@ -4,6 +4,9 @@
 //! sum runs over the rows in order, from zero, and is then added to its total. Vector code keeps that
 //! order, since its lanes are different sums.
 
+use super::dispatch::vectorised;
+use super::tally::HAS_VECTORS;
+
 /// The most rows in a block.
 pub(crate) const MOST_ROWS: usize = 32;
 
@@ -45,38 +48,9 @@ pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
     left_rest.iter().zip(right_rest).fold(sum, |sum, (left, right)| sum + left * right)
 }
 
-/// Runs `work`, which is inlined, on the widest vectors that the processor has.
-#[inline(always)]
-pub(crate) fn widest<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    if super::cpu::has_avx512() {
-        // SAFETY: the processor has the features.
-        return unsafe { with_avx512(work) };
-    } else if super::cpu::has_avx2() {
-        // SAFETY: the processor has the feature.
-        return unsafe { with_avx2(work) };
-    }
-    work()
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,avx512dq,avx512vl")]
-fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
-    work()
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
-    work()
-}
-
-/// Whether the processor has vectors of doubles: SSE2 or NEON at least.
-const HAS_VECTORS: bool = cfg!(any(target_arch = "x86_64", target_arch = "aarch64"));
-
 /// Stores each row's dot product with `coefficients`.
 pub(crate) fn logits(logits: &mut [f64], block: RowBlock<'_>, coefficients: &[f64]) {
-    widest(
+    vectorised(
         #[inline(always)]
         || {
             for (index, logit) in logits.iter_mut().enumerate() {
@@ -89,7 +63,7 @@ pub(crate) fn logits(logits: &mut [f64], block: RowBlock<'_>, coefficients: &[f6
 /// Adds the sum of `weights[i] * row[i]` to `totals`.
 pub(crate) fn add_rows(totals: &mut [f64], block: RowBlock<'_>, weights: &[f64]) {
     if HAS_VECTORS {
-        widest(
+        vectorised(
             #[inline(always)]
             || tiled::add_rows(totals, block, weights),
         );
@@ -108,7 +82,7 @@ pub(crate) fn add_gram(
     scratch: &mut [f64],
 ) {
     if HAS_VECTORS {
-        widest(
+        vectorised(
             #[inline(always)]
             || tiled::add_gram(totals, stride, block, weights),
         );
@@ -239,7 +213,7 @@ mod tests {
             portable::add_gram(&mut gram, stride, block, &weights, &mut vec![0.0; rows]);
 
             let mut results = vec![tiled_sums(block, &weights, &start)];
-            results.push(widest(
+            results.push(vectorised(
                 #[inline(always)]
                 || tiled_sums(block, &weights, &start),
             ));
@@ -247,7 +221,7 @@ mod tests {
             if crate::kernel::cpu::has_avx2() {
                 // SAFETY: the processor has the feature.
                 results.push(unsafe {
-                    with_avx2(
+                    crate::kernel::dispatch::with_avx2(
                         #[inline(always)]
                         || tiled_sums(block, &weights, &start),
                     )

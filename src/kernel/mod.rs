@@ -3,6 +3,7 @@
 mod codes;
 #[cfg(target_arch = "x86_64")]
 mod cpu;
+pub(crate) mod dispatch;
 mod words;
 
 pub(crate) mod distance;

@@ -3,6 +3,8 @@
 //! The loops are plain Rust, shaped so that the compiler turns them into vector code: NEON or SSE2
 //! by default, and AVX2 or AVX-512 where the processor has them.
 
+pub(crate) use super::dispatch::vectorised;
+
 /// Whether the target has vector instructions. Without them, recording one by one is quicker.
 pub(crate) const HAS_VECTORS: bool =
     cfg!(any(target_feature = "sse2", target_feature = "neon", target_feature = "simd128"));
@@ -12,32 +14,6 @@ pub(crate) const LANES: usize = 64;
 
 /// The longest block: each lane counts in one byte.
 pub(crate) const BLOCK: usize = 128 * LANES;
-
-/// Runs `work`, which must be `inline(always)`, compiled for the widest vectors that there are.
-#[inline(always)]
-pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    if super::cpu::has_avx512() {
-        // SAFETY: the processor has these features.
-        return unsafe { with_avx512(work) };
-    } else if super::cpu::has_avx2() {
-        // SAFETY: as above.
-        return unsafe { with_avx2(work) };
-    }
-    work()
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
-fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
-    work()
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
-    work()
-}
 
 /// How many samples of a block belong in each cell, indexed by `call | truth`. A sample with a bad
 /// call or truth is in none.
@@ -70,6 +46,8 @@ fn count_portable(calls: &[u8], truths: &[u8]) -> [u16; 8] {
 #[cfg(test)]
 mod tests {
     use super::*;
+    #[cfg(target_arch = "x86_64")]
+    use crate::kernel::dispatch::with_avx2;
     use std::vec::Vec;
 
     #[test]

@@ -119,7 +119,7 @@ impl dxk_fit_rows {
 /// only with dxk_fit_copy.
 #[repr(C)]
 pub struct dxk_fit {
-    opaque: [u64; 44],
+    private_words: [u64; 44],
 }
 
 const LAYOUT: u32 = 0x4600_4600;

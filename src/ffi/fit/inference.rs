@@ -18,7 +18,7 @@ pub struct dxk_fit_interval {
 
 outputs!(
     dxk_fit_interval = dxk_fit_interval { coefficient: Estimate::UNDEFINED, odds_ratio: Estimate::UNDEFINED },
-    FitTest = FitTest { statistic: f64::NAN, p: f64::NAN, df: 0 },
+    FitTest = FitTest { statistic: f64::NAN, p_value: f64::NAN, degrees_of_freedom: 0 },
 );
 
 #[inline(never)]

@@ -30,24 +30,20 @@ pub unsafe extern "C" fn dxk_fit_init(
     }
 }
 
-/// Makes `copy` the same fit as `original`, in a workspace of its own.
+/// Makes `fit` the same fit as `source`, in a workspace of its own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_fit_copy(
-    copy: *mut dxk_fit,
-    original: *const dxk_fit,
+    fit: *mut dxk_fit,
+    source: *const dxk_fit,
     workspace: *mut f64,
     workspace_len: usize,
 ) -> dxk_status {
-    // SAFETY: the pointer contract; the original is lent after its storage's check.
+    // SAFETY: the pointer contract; the source is lent after its storage's check.
     unsafe {
-        initialise(
-            copy.cast(),
-            (reading(original), scratch(workspace, workspace_len)),
-            |(original, words)| {
-                original.state.copy_workspace(original.workspace(), words)?;
-                Ok(FitHandle::new(original.state, workspace))
-            },
-        )
+        initialise(fit.cast(), (reading(source), scratch(workspace, workspace_len)), |(source, words)| {
+            source.state.copy_workspace(source.workspace(), words)?;
+            Ok(FitHandle::new(source.state, workspace))
+        })
     }
 }
 
@@ -94,6 +90,7 @@ unsafe fn feed(fit: *mut dxk_fit, rows: *const dxk_fit_rows, is_whole: bool) -> 
 /// - DXK_ERR_SEPARATION or DXK_ERR_QUASI_SEPARATION: only a penalty gives these rows a fit;
 /// - DXK_ERR_ITERATION_LIMIT;
 /// - DXK_ERR_NUMERIC_RANGE for a term that spans over 1e110 or under 1e-110, or weights beyond 1e-30 to 1e30;
+/// - DXK_ERR_UNDEFINED if a profile of Firth's likelihood finds a higher maximum than the fit's;
 /// - DXK_ERR_DIFFERENT_ROWS if this pass differed from the first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_fit_end_pass(fit: *mut dxk_fit, replay: *mut bool) -> dxk_status {

@@ -23,7 +23,7 @@ outputs!(
         iterations: 0,
         passes: 0,
     },
-    FitCoefficient = FitCoefficient { estimate: NAN, standard_error: NAN, z: NAN, p: NAN },
+    FitCoefficient = FitCoefficient { estimate: NAN, standard_error: NAN, z: NAN, p_value: NAN },
     FitPrediction =
         FitPrediction { probability: Estimate::UNDEFINED, logit: Estimate::UNDEFINED, standard_error: NAN },
 );

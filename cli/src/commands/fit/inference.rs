@@ -32,7 +32,7 @@ pub fn coefficients(fitter: &mut Fitter, level: Level, must_profile: bool) -> Re
     let lines = lines(fitter, level, is_profiled)?;
 
     let tests = |line: &Line| {
-        let FitCoefficient { estimate, standard_error, z, p } = line.coefficient;
+        let FitCoefficient { estimate, standard_error, z, p_value: p } = line.coefficient;
         let row = Row::default()
             .with("Term", &line.name)
             .with("Coefficient", estimate)
@@ -102,7 +102,7 @@ fn lines(fitter: &mut Fitter, level: Level, is_profiled: bool) -> Result<Vec<Lin
         let profile = is_profiled
             .then(|| fitter.fit.profile_interval(index, level, &rows).unwrap_or(Estimate::UNDEFINED));
         if is_profiled && fitter.settings.penalty == FitPenalty::Firth {
-            coefficient.p = fitter.fit.term_test(index, &rows).map_or(f64::NAN, |test| test.p);
+            coefficient.p_value = fitter.fit.term_test(index, &rows).map_or(f64::NAN, |test| test.p_value);
         }
         lines.push(Line { name: name.clone(), coefficient, wald, profile });
         progress.step();
@@ -162,8 +162,8 @@ pub fn against(fitter: &mut Fitter, formula: &Formula, terms: &[Vec<u16>]) -> Re
     let score = fitter.fit.score_test(&smaller, &fitter.rows())?;
     let figures = |row: Row, test: FitTest| {
         row.with(("statistic", "Chi-square"), test.statistic)
-            .with("Degrees of freedom", test.df)
-            .with(("p_value", "p"), test.p)
+            .with("Degrees of freedom", test.degrees_of_freedom)
+            .with(("p_value", "p"), test.p_value)
     };
     let mut section = Section::new(("against", format!("Against {}", formula.text)));
     section

@@ -1,0 +1,148 @@
+//! Separation, and fits that are hard but finite.
+
+mod support;
+
+use dxkit::fit::{Design, FitTerm, Rows};
+use dxkit::stats::Level;
+use dxkit::{Error, Result};
+use support::fit::started;
+use support::tolerance::FIT;
+use support::{Random, assert_close, expected, numbers};
+
+fn coefficients(x: &[f64], classes: &[u8]) -> Result<Vec<f64>> {
+    Ok(started(&Design::new(x.len() / classes.len()))
+        .run(&Rows::with_classes(x, classes))?
+        .coefficients()
+        .to_vec())
+}
+
+/// Two normal inputs, on a grid fine enough for offsets to be exact, and classes that overlap well.
+fn ordinary() -> (Vec<f64>, Vec<u8>) {
+    let mut random = Random::new(3);
+    let x: Vec<_> = (0..160).map(|_| (random.normal() * 1024.0).round() / 1024.0).collect();
+    let classes = x.chunks(2).map(|row| u8::from(row[0] + row[1] + 1.7 * random.normal() > 0.0)).collect();
+    (x, classes)
+}
+
+#[test]
+fn separation_is_told_as_a_linear_programme_tells_it_in_any_units() {
+    for case in expected("separation")["cases"].as_array().unwrap() {
+        let classes: Vec<_> = case[1].as_str().unwrap().bytes().map(|digit| digit - b'0').collect();
+        let wanted = match case[0].as_str().unwrap() {
+            "overlap" => None,
+            "complete" => Some(Error::Separation),
+            "quasi" => Some(Error::QuasiSeparation),
+            _ => Some(Error::Collinear),
+        };
+        for (scale, offset) in [(1.0, 0.0), (0.1, 3.7), (1e-20, 0.0), (-1.0, 1e9)] {
+            let x: Vec<_> = numbers(&case[2]).iter().map(|value| value * scale + offset).collect();
+            assert_eq!(coefficients(&x, &classes).err(), wanted, "{case} times {scale} plus {offset}");
+        }
+    }
+}
+
+#[test]
+fn pairs_that_miss_meet_or_cross_a_plane_by_a_billionth_are_told_apart() {
+    let mut random = Random::new(4);
+    for inputs in (1..=8).cycle().take(120) {
+        let normal: Vec<_> = (1..inputs).map(|_| random.normal()).collect();
+        let points: Vec<Vec<_>> = (0..60).map(|_| normal.iter().map(|_| random.normal()).collect()).collect();
+        for (gap, wanted) in
+            [(1e-9, Some(Error::Separation)), (0.0, Some(Error::QuasiSeparation)), (-1e-9, None)]
+        {
+            let (mut x, mut classes) = (Vec::new(), Vec::new());
+            for (index, point) in points.iter().enumerate() {
+                let level: f64 = point.iter().zip(&normal).map(|(a, b)| a * b).sum();
+                let distance = if index % 6 == 3 { gap } else { 0.05 * (index + 1) as f64 };
+                for (class, side) in [(1, 1.0), (0, -1.0)] {
+                    x.extend(point.iter().copied().chain([level + side * distance]));
+                    classes.push(class);
+                }
+            }
+            assert_eq!(coefficients(&x, &classes).err(), wanted, "{inputs} inputs, gap {gap}");
+        }
+    }
+}
+
+#[test]
+fn one_row_in_fifty_thousand_decides_whether_a_fit_exists() {
+    let mut random = Random::new(5);
+    let mut x: Vec<_> = (0..50_000).flat_map(|_| [random.normal(), 0.0]).collect();
+    let mut classes: Vec<_> = x.chunks(2).map(|row| u8::from(row[0] > random.normal())).collect();
+    (x[1], classes[0]) = (1.0, 1);
+    assert_eq!(coefficients(&x, &classes), Err(Error::QuasiSeparation));
+    (x[3], classes[1]) = (1e-6, 0);
+    assert!(coefficients(&x, &classes).is_ok());
+}
+
+#[test]
+fn a_barely_overlapping_fit_has_its_known_slope_and_an_interval() {
+    // The score equation is gap / 2 = 2 / (1 + exp(slope)), up to terms in gap times the slope.
+    let gap = 0.5_f64.powi(33);
+    let (x, classes) = ([-1.0, gap / 2.0, -gap / 2.0, 1.0], [0, 0, 1, 1]);
+    let rows = Rows::with_classes(&x, &classes);
+    let mut fit = started(&Design::new(1));
+    assert_close(fit.run(&rows).unwrap().coefficients()[1], (4.0 / gap).ln(), FIT, "slope");
+    let interval = fit.profile_interval(1, Level::default(), &rows).unwrap();
+    assert!(interval.lower < 1.0 && interval.upper > 1e9);
+}
+
+#[test]
+fn a_wild_row_on_its_own_side_changes_nothing() {
+    let (x, classes) = ordinary();
+    let plain = coefficients(&x, &classes).unwrap();
+    for (row, class) in [([1e12, 0.0], 1), ([-1e20, 0.0], 0), ([1e6, 1e6], 1), ([-1e9, -1e9], 0)] {
+        let wild = coefficients(&[&x[..], &row].concat(), &[&classes[..], &[class]].concat()).unwrap();
+        wild.iter()
+            .zip(&plain)
+            .for_each(|(&wild, &plain)| assert_close(wild, plain, FIT, &format!("{row:?}")));
+    }
+}
+
+#[test]
+fn scales_and_offsets_change_only_the_units_even_of_an_interaction() {
+    let (x, classes) = ordinary();
+    let terms = [FitTerm::pair(0, 1), FitTerm::input(0), FitTerm::input(1)];
+    let figures = |scale: f64, offset: f64| {
+        let x: Vec<_> = x.iter().map(|value| value * scale + offset).collect();
+        let rows = Rows::with_classes(&x, &classes);
+        let (mut fit, mut mains) = (started(&Design::with_terms(2, &terms)), started(&Design::new(2)));
+        let fitted = fit.run(&rows).unwrap();
+        let (line, prediction) =
+            (fitted.coefficient(1).unwrap(), fitted.predict(&x[..2], Level::default()).unwrap());
+        let upper = fit.profile_interval(1, Level::default(), &rows).unwrap().upper;
+        let score = fit.score_test(&mains.run(&rows).unwrap(), &rows).unwrap().statistic;
+        let square = scale * scale;
+        [
+            line.estimate * square,
+            line.z,
+            upper * square,
+            prediction.logit.value,
+            prediction.standard_error,
+            score,
+        ]
+    };
+    for (scale, offset) in [(1e-40, 0.0), (1e40, 0.0), (1.0, 1e6), (1.0, -1e12)] {
+        for (moved, plain) in figures(scale, offset).into_iter().zip(figures(1.0, 0.0)) {
+            assert_close(moved, plain, FIT, &format!("times {scale} plus {offset}"));
+        }
+    }
+    assert_eq!(
+        coefficients(&x.iter().map(|value| value * 1e200).collect::<Vec<_>>(), &classes),
+        Err(Error::NumericRange)
+    );
+}
+
+#[test]
+fn nearly_collinear_terms_keep_their_digits() {
+    let (x, classes) = ordinary();
+    let second = |x: &[f64]| {
+        started(&Design::new(2)).run(&Rows::with_classes(x, &classes)).unwrap().coefficient(2).unwrap()
+    };
+    for power in [5, 9, 11, 15, 20] {
+        let share = 0.5_f64.powi(power);
+        let near = second(&x.chunks(2).flat_map(|row| [row[0], row[0] + share * row[1]]).collect::<Vec<_>>());
+        assert_close(near.estimate * share, second(&x).estimate, FIT, "estimate");
+        assert_close(near.standard_error * share, second(&x).standard_error, FIT, "standard error");
+    }
+}
