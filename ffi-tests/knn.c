@@ -52,7 +52,9 @@ static void floats_agree(uint32_t rows, uint32_t features, float size, bool is_c
             values[at] = size * (is_coarse ? (float)(int)value : value);
         }
     }
-    CHECK_OK(dxk_knn_seal(&model));
+    uint32_t checksum;
+    CHECK_OK(dxk_knn_checksum(&model, &checksum));
+    model.checksum = checksum;
     CHECK_OK(dxk_knn_index_build(&model, SCRATCH, WORDS));
     CHECK_OK(dxk_knn_index_verify(&model, WORDS));
     digest_index(rows, features);
@@ -93,7 +95,9 @@ static void integers_agree(uint32_t rows, uint32_t features, uint32_t span, uint
         for (uint32_t at = row * features; at < (row + 1) * features; at++)
             values[at] = (int16_t)(shared + (int32_t)random_below(noise));
     }
-    CHECK_OK(dxk_knn_seal_i16(&model));
+    uint32_t checksum;
+    CHECK_OK(dxk_knn_checksum_i16(&model, &checksum));
+    model.checksum = checksum;
     CHECK_OK(dxk_knn_index_build_i16(&model, SCRATCH, WORDS));
     CHECK_OK(dxk_knn_index_verify_i16(&model, WORDS));
     digest_index(rows, features);
@@ -139,7 +143,9 @@ static void wisconsin_has_the_reference_shares(void) {
     static float rows[WDBC_TRAIN_ROWS][2];
     dxk_knn model = {DXK_KNN_LAYOUT, 2, 2, 5, WDBC_TRAIN_ROWS, 0, (float *)rows, wdbc_train_labels, NULL, NULL};
     for (int row = 0; row < WDBC_TRAIN_ROWS; row++) memcpy(rows[row], wdbc_train[row], sizeof rows[row]);
-    CHECK_OK(dxk_knn_seal(&model));
+    uint32_t checksum;
+    CHECK_OK(dxk_knn_checksum(&model, &checksum));
+    model.checksum = checksum;
     CHECK_OK(dxk_knn_index_build(&model, SCRATCH, WORDS));
     for (size_t i = 0; i < WDBC_TEST_ROWS; i++) {
         dxk_vote vote;

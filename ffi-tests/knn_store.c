@@ -108,7 +108,9 @@ static void overlaps_and_bad_pointers_are_refused(void) {
         uint32_t room[5];
     } it = {.rows = {1, 2, 3, 4}, .labels = {0, 0, 1, 1}, .scales = {{0, 1}}, .ranges = {{0, 9}}};
     it.model = (dxk_knn){DXK_KNN_LAYOUT, 1, 2, 1, 4, 0, it.rows, it.labels, it.scales, it.ranges};
-    CHECK_OK(dxk_knn_seal(&it.model));
+    uint32_t checksum;
+    CHECK_OK(dxk_knn_checksum(&it.model, &checksum));
+    it.model.checksum = checksum;
     CHECK_OK(dxk_knn_index_build(&it.model, ALL(it.scratch), ALL(it.index)));
 #define QUERY(sample, scratch, vote, shares) dxk_knn_index_query(&it.model, ALL(it.index), sample, 1, scratch, 5, vote, shares, 2)
 #define LAST_WORD(field) (void *)((char *)&it.field + sizeof it.field - 4)

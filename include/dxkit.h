@@ -388,7 +388,7 @@ typedef uint8_t dxk_truth;
 /** The `layout` of a dxk_softmax. */
 #define DXK_SOFTMAX_LAYOUT 2164293888
 
-/** The `version` of a dxk_knn or dxk_knn_i16. */
+/** The `layout` of a dxk_knn or dxk_knn_i16. */
 #define DXK_KNN_LAYOUT 1
 
 /** All of a model that is not in its storage. */
@@ -887,23 +887,23 @@ typedef struct {
 } dxk_knn_scale;
 
 /**
- * A KNN model over your rows. It can be `static const`, in flash. Fill it in and call dxk_knn_seal,
- * or let the host tool export it. Queries check its shape, and trust its contents.
+ * A KNN model over your rows. It can be `static const`, in flash. Let the host tool export it, or
+ * fill it in and call dxk_knn_checksum. Queries check its shape, and trust its contents.
  */
 typedef struct {
   /** DXK_KNN_LAYOUT. */
-  uint32_t version;
+  uint32_t layout;
   /** The values in each row and sample, from 1 to 16384. */
-  uint32_t features;
+  uint32_t input_count;
   /** Every label is below this, which is at most 256. */
-  uint32_t classes;
+  uint32_t class_count;
   /** How many neighbours vote, ties aside: from 1 to `row_count`. */
   uint32_t k;
   /** The number of rows. */
   uint32_t row_count;
-  /** Set by dxk_knn_seal, and checked by dxk_knn_verify. */
+  /** From dxk_knn_checksum, and checked by dxk_knn_verify. */
   uint32_t checksum;
-  /** `row_count * features` values, row after row, already scaled. */
+  /** `row_count * input_count` values, row after row, already scaled. */
   const float *rows;
   /** Each row's class. */
   const uint8_t *labels;
@@ -928,18 +928,18 @@ typedef struct {
 /** As dxk_knn, for 16-bit codes. Its queries use no float instruction or helper. */
 typedef struct {
   /** DXK_KNN_LAYOUT. */
-  uint32_t version;
+  uint32_t layout;
   /** The values in each row and sample, from 1 to 16384. */
-  uint32_t features;
+  uint32_t input_count;
   /** Every label is below this, which is at most 256. */
-  uint32_t classes;
+  uint32_t class_count;
   /** How many neighbours vote, ties aside: from 1 to `row_count`. */
   uint32_t k;
   /** The number of rows. */
   uint32_t row_count;
-  /** Set by dxk_knn_seal_i16, and checked by dxk_knn_verify_i16. */
+  /** From dxk_knn_checksum_i16, and checked by dxk_knn_verify_i16. */
   uint32_t checksum;
-  /** `row_count * features` values, row after row, already scaled. */
+  /** `row_count * input_count` values, row after row, already scaled. */
   const int16_t *rows;
   /** Each row's class. */
   const uint8_t *labels;
@@ -2271,15 +2271,16 @@ DXK_MUST_USE dxk_status dxk_logistic_self_test(void);
 DXK_MUST_USE dxk_status dxk_knn_self_test(void);
 
 /**
- * Checks every row, label, scale and range, and sets `checksum`. Call it again after any change.
- * Fails with DXK_ERR_INVALID_OBJECT, DXK_ERR_INVALID_K, DXK_ERR_INVALID_ARGUMENT or DXK_ERR_NOT_FINITE.
+ * The value for the `checksum` of a model that you fill in, or have changed. Checks every row, label, scale
+ * and range, and fails with DXK_ERR_INVALID_OBJECT, DXK_ERR_INVALID_K, DXK_ERR_INVALID_ARGUMENT or
+ * DXK_ERR_NOT_FINITE. `out` must be outside the model.
  */
-DXK_MUST_USE dxk_status dxk_knn_seal(dxk_knn *model);
+DXK_MUST_USE dxk_status dxk_knn_checksum(const dxk_knn *model, uint32_t *out);
 
-/** As dxk_knn_seal. */
-DXK_MUST_USE dxk_status dxk_knn_seal_i16(dxk_knn_i16 *model);
+/** As dxk_knn_checksum. */
+DXK_MUST_USE dxk_status dxk_knn_checksum_i16(const dxk_knn_i16 *model, uint32_t *out);
 
-/** Checks a sealed or exported model, as at start-up. Fails with DXK_ERR_CHECKSUM or DXK_ERR_INVALID_OBJECT. */
+/** Checks a model against its checksum, as at start-up. Fails with DXK_ERR_CHECKSUM or DXK_ERR_INVALID_OBJECT. */
 DXK_MUST_USE dxk_status dxk_knn_verify(const dxk_knn *model);
 
 /** As dxk_knn_verify. */
@@ -2300,10 +2301,10 @@ dxk_status dxk_knn_save_i16(const dxk_knn_i16 *model,
 
 /**
  * Checks and scales `sample`, and lets its nearest rows vote. `shares` gets each class's share of the
- * votes, by label, so it needs `classes` elements. `scratch` needs DXK_KNN_SCRATCH_WORDS.
+ * votes, by label, so it needs `class_count` elements. `scratch` needs DXK_KNN_SCRATCH_WORDS.
  *
  * A bad sample gets DXK_ERR_NOT_FINITE or DXK_ERR_OUT_OF_RANGE, or DXK_ERR_NUMERIC_RANGE if overflow or
- * underflow could have changed the vote. Also fails with DXK_ERR_LENGTH unless `sample_len` is `features`,
+ * underflow could have changed the vote. Also fails with DXK_ERR_LENGTH unless `sample_len` is `input_count`,
  * and with DXK_ERR_BUFFER_TOO_SHORT, DXK_ERR_INVALID_K or DXK_ERR_INVALID_OBJECT.
  */
 DXK_MUST_USE
@@ -2383,7 +2384,7 @@ dxk_status dxk_knn_neighbours_i16(const dxk_knn_i16 *model,
                                   size_t neighbours_len);
 
 /**
- * Queries `votes_len` samples, which `samples` holds end to end. Each gets one of `votes`, and `classes`
+ * Queries `votes_len` samples, which `samples` holds end to end. Each gets one of `votes`, and `class_count`
  * of `shares`. A bad sample gets a vote with no voters, and NaN shares. `report` may be NULL.
  */
 DXK_MUST_USE
@@ -2494,7 +2495,7 @@ dxk_status dxk_knn_store_init_i16(dxk_knn_store_i16 *store,
 
 /**
  * Checks and scales `sample` as a query would, and keeps it as a row. Fails with DXK_ERR_FULL, with
- * DXK_ERR_INVALID_ARGUMENT unless `label` is below `classes`, or as a query does for a bad sample.
+ * DXK_ERR_INVALID_ARGUMENT unless `label` is below `class_count`, or as a query does for a bad sample.
  */
 DXK_MUST_USE
 dxk_status dxk_knn_store_push(dxk_knn_store *store,
@@ -2517,7 +2518,7 @@ DXK_MUST_USE dxk_status dxk_knn_store_reset_i16(dxk_knn_store_i16 *store);
 
 /**
  * Replaces the store's contents with `model`'s, which may be another store's. Fails as dxk_knn_verify
- * does if the model has rows, or else as dxk_knn_seal does; with DXK_ERR_INCOMPATIBLE if the features
+ * does if the model has rows, or else as dxk_knn_checksum does; with DXK_ERR_INCOMPATIBLE if the features
  * differ; or with DXK_ERR_BUFFER_TOO_SHORT if the rows do not fit.
  */
 DXK_MUST_USE dxk_status dxk_knn_store_copy(dxk_knn_store *store, const dxk_knn *model);
@@ -3082,17 +3083,17 @@ DXK_MUST_USE dxk_status dxk_snapshot_kind(const uint8_t *bytes, size_t bytes_len
 #define DXK_RECALIBRATION_WORDS(inputs, interactions) (1 + 3 * (inputs) + (interactions))
 
 /** The uint32_t words of scratch that any call on a KNN model needs, float or integer. */
-#define DXK_KNN_SCRATCH_WORDS(features, classes, k) ((features) + (classes) + 2 * (k))
+#define DXK_KNN_SCRATCH_WORDS(inputs, classes, k) ((inputs) + (classes) + 2 * (k))
 /** The uint32_t words in a KNN model's index, float or integer. */
-#define DXK_KNN_INDEX_WORDS(rows, features) (13 + 4 * ((rows) + (rows) / 64 + (features)))
+#define DXK_KNN_INDEX_WORDS(rows, inputs) (13 + 4 * ((rows) + (rows) / 64 + (inputs)))
 /** The uint32_t words of storage for a dxk_knn_store. */
-#define DXK_KNN_STORE_WORDS(rows, features) (4 * (features) + ((rows) * (4 * (features) + 1) + 3) / 4)
+#define DXK_KNN_STORE_WORDS(rows, inputs) (4 * (inputs) + ((rows) * (4 * (inputs) + 1) + 3) / 4)
 /** The uint32_t words of storage for a dxk_knn_store_i16. */
-#define DXK_KNN_STORE_WORDS_I16(rows, features) (4 * (features) + ((rows) * (2 * (features) + 1) + 3) / 4)
+#define DXK_KNN_STORE_WORDS_I16(rows, inputs) (4 * (inputs) + ((rows) * (2 * (inputs) + 1) + 3) / 4)
 /** The most bytes in a dxk_knn's snapshot. */
-#define DXK_KNN_SNAPSHOT_BYTES(rows, features) (40 + 16 * (features) + (rows) * (4 * (features) + 1))
+#define DXK_KNN_SNAPSHOT_BYTES(rows, inputs) (40 + 16 * (inputs) + (rows) * (4 * (inputs) + 1))
 /** The most bytes in a dxk_knn_i16's snapshot. */
-#define DXK_KNN_SNAPSHOT_BYTES_I16(rows, features) (40 + 16 * (features) + (rows) * (2 * (features) + 1))
+#define DXK_KNN_SNAPSHOT_BYTES_I16(rows, inputs) (40 + 16 * (inputs) + (rows) * (2 * (inputs) + 1))
 
 /**
  * Initialises a dxk_logistic from its intercept and an array with one weight for each input:

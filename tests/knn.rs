@@ -117,8 +117,8 @@ fn bad_models_get_named_errors() {
     assert_eq!(model.with_inputs(&[], &[Range { min: 1.0, max: 0.0 }]), Err(Error::InvalidArgument));
     assert_eq!(model.with_inputs(&[KnnScale::NONE; 2], &[]), Err(Error::Length));
     assert_eq!(KnnScale::new(0.0, 0.0), Err(Error::InvalidArgument));
-    assert_eq!(poll(&Model { version: 0, ..model }, &[0.0]), Err(Error::InvalidObject));
-    assert_eq!(poll(&Model { classes: 1, ..model }, &[2.0]), Err(Error::InvalidObject));
+    assert_eq!(poll(&Model { layout: 0, ..model }, &[0.0]), Err(Error::InvalidObject));
+    assert_eq!(poll(&Model { class_count: 1, ..model }, &[2.0]), Err(Error::InvalidObject));
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn verify_sees_a_change_in_any_field() {
     assert_eq!(model.verify(), Ok(()));
     for changed in [
         Model { k: 2, ..model },
-        Model { classes: 3, ..model },
+        Model { class_count: 3, ..model },
         Model { rows: &[1.0, 2.5], ..model },
         Model { labels: &[B, A], ..model },
         Model { rows: &[1.0], labels: &[A], ..model },

@@ -38,7 +38,7 @@ fn check(set: &str, data: &Data) {
         let mut scratch = vec![0; model.scratch_len()];
         for (query, sample) in data.samples.chunks(data.features).enumerate() {
             let poll = model.query(sample, &mut scratch).unwrap();
-            let shares: Vec<_> = (0..model.classes).map(|label| poll.share(label as u8)).collect();
+            let shares: Vec<_> = (0..model.class_count).map(|label| poll.share(label as u8)).collect();
             let neighbours: Vec<_> = poll.neighbours().unwrap().collect();
             let kth = f64::from(neighbours[k - 1].squared_distance).sqrt();
             assert_close(kth, numbers(&reference["kth_distance"][query])[0], KNN_DISTANCE, set);

@@ -52,18 +52,18 @@ impl Reference for i16 {
 
 /// `None` where the answer must be a range error.
 fn by_sorting<T: Reference>(model: &Model<T>, sample: &[T], left_out: Option<usize>) -> Option<Answer> {
-    let distances = model.rows.chunks(model.features).map(|row| T::distance(row, sample)).enumerate();
+    let distances = model.rows.chunks(model.input_count).map(|row| T::distance(row, sample)).enumerate();
     let mut voters: Vec<_> = distances.filter(|&(row, _)| Some(row) != left_out).collect();
     voters.sort_by(|a, b| a.1.total_cmp(&b.1));
     let limit = voters[model.k - 1].1;
     voters.retain(|&(_, distance)| distance <= limit);
-    let mut counts = vec![0; model.classes];
+    let mut counts = vec![0; model.class_count];
     voters.iter().for_each(|&(row, _)| counts[usize::from(model.labels[row])] += 1);
 
     let most = *counts.iter().max().unwrap();
     let nearest_of =
         |class| voters.iter().find(|&&(row, _)| usize::from(model.labels[row]) == class).unwrap().1;
-    let leading = (0..model.classes).filter(|&class| counts[class] == most);
+    let leading = (0..model.class_count).filter(|&class| counts[class] == most);
     let mut leaders: Vec<_> = leading.map(|class| (nearest_of(class), class)).collect();
     leaders.sort_by(|a, b| a.0.total_cmp(&b.0));
     let is_toss_up = leaders.len() > 1 && leaders[0].0 == leaders[1].0 && is_lost(leaders[0].0);
@@ -148,12 +148,12 @@ fn check_batch<T: Element>(
     run: impl FnOnce(&mut [Vote], &mut [u32]) -> dxkit::Result<dxkit::Batch>,
 ) {
     let (mut votes, mut counts) =
-        (vec![Vote::INVALID; expected.len()], vec![!0; expected.len() * model.classes]);
+        (vec![Vote::INVALID; expected.len()], vec![!0; expected.len() * model.class_count]);
     let batch = run(&mut votes, &mut counts).unwrap();
     assert_eq!(batch.refused, expected.iter().filter(|answer| answer.is_none()).count());
     assert_eq!(batch.first_refused, expected.iter().position(Option::is_none).unwrap_or(0));
-    for ((vote, counts), expected) in votes.into_iter().zip(counts.chunks(model.classes)).zip(expected) {
-        let refusal = (Vote::INVALID, &vec![0; model.classes]);
+    for ((vote, counts), expected) in votes.into_iter().zip(counts.chunks(model.class_count)).zip(expected) {
+        let refusal = (Vote::INVALID, &vec![0; model.class_count]);
         assert_eq!((vote, &counts.to_vec()), expected.as_ref().map_or(refusal, |it| (it.vote, &it.counts)));
     }
 }

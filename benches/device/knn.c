@@ -42,7 +42,9 @@ static void measure_floats(const char *name, uint32_t features, bool is_raw, boo
     const float *queries[QUERIES];
     standardise((int)features);
     for (int i = 0; i < QUERIES; i++) queries[i] = is_raw ? raw[ROWS + i] : &scaled[(ROWS + i) * features];
-    CHECK_OK(dxk_knn_seal(&model));
+    uint32_t checksum;
+    CHECK_OK(dxk_knn_checksum(&model, &checksum));
+    model.checksum = checksum;
 #define BUILD dxk_knn_index_build(&model, scratch, DXK_LEN(scratch), words, DXK_LEN(words))
 #define SCAN dxk_knn_query(&model, queries[i], features, scratch, DXK_LEN(scratch), &vote, shares, 2)
 #define INDEXED \
@@ -89,7 +91,9 @@ static void measure_codes(const char *name, bool is_raw, bool with_build) {
     dxk_knn_i16 model = {DXK_KNN_LAYOUT, MOST, 2, K, ROWS, 0, codes[0], wdbc_train_labels, is_raw ? code_scales : NULL, NULL};
     int16_t(*const queries)[MOST] = (is_raw ? raw_codes : codes) + ROWS;
     make_codes();
-    CHECK_OK(dxk_knn_seal_i16(&model));
+    uint32_t checksum;
+    CHECK_OK(dxk_knn_checksum_i16(&model, &checksum));
+    model.checksum = checksum;
 #define BUILD_I16 dxk_knn_index_build_i16(&model, scratch, DXK_LEN(scratch), words, DXK_LEN(words))
 #define SCAN_I16 dxk_knn_query_i16(&model, queries[i], MOST, scratch, DXK_LEN(scratch), &vote, counts, 2)
 #define INDEXED_I16 \

@@ -6,7 +6,7 @@ use crate::{Batch, Error, Result};
 
 impl<T: Element> Model<'_, T> {
     /// Queries each of `samples`, which come one after another. Each gets one of `votes`, and
-    /// `classes` of `counts`. A refused sample gets [`Vote::INVALID`], and counts of 0.
+    /// `class_count` of `counts`. A refused sample gets [`Vote::INVALID`], and counts of 0.
     ///
     /// # Errors
     /// [`Error::InvalidObject`], [`Error::InvalidK`], [`Error::BufferTooShort`], or [`Error::Length`]
@@ -30,7 +30,7 @@ impl<T: Element> Model<'_, T> {
         counts: &mut [u32],
     ) -> Result<Batch> {
         self.check_query(scratch)?;
-        if votes.len().checked_mul(self.features) != Some(samples.len()) {
+        if votes.len().checked_mul(self.input_count) != Some(samples.len()) {
             return Err(Error::Length);
         }
         self.run(finder, Subjects::Samples(samples), scratch, votes, counts)
@@ -78,14 +78,15 @@ impl<T: Element> Model<'_, T> {
         votes: &mut [Vote],
         counts: &mut [u32],
     ) -> Result<Batch> {
-        if counts.len() < votes.len().saturating_mul(self.classes) {
+        if counts.len() < votes.len().saturating_mul(self.class_count) {
             return Err(Error::BufferTooShort);
         }
-        let mut outputs = Outputs { votes, counts, classes: self.classes, done: 0, batch: Batch::COMPLETE };
+        let mut outputs =
+            Outputs { votes, counts, classes: self.class_count, done: 0, batch: Batch::COMPLETE };
         #[cfg(not(target_os = "none"))]
         self.answer_in_tiles(finder, subjects, &mut outputs);
         while outputs.left() > 0 {
-            let vote = self.vote(finder, subjects.get(outputs.done, self.features), scratch);
+            let vote = self.vote(finder, subjects.get(outputs.done, self.input_count), scratch);
             outputs.push(vote.ok(), scratch);
         }
         Ok(outputs.batch)

@@ -3,9 +3,9 @@
 use super::contents::Width;
 use super::index::geometry::Coded;
 use super::{KnnScale, KnnScaleI16};
-use crate::inputs::{self, Range};
+use crate::Result;
+use crate::inputs::Range;
 use crate::kernel::distance::Metric;
-use crate::{Error, Result};
 use bytemuck::Pod;
 use core::fmt::Debug;
 
@@ -35,8 +35,8 @@ pub trait Arithmetic: Metric + Coded + Pod + Debug + PartialEq {
     /// Whether a row may hold this value.
     fn is_valid(self) -> bool;
 
-    /// Checks a sample against the model's ranges, if it has any that apply.
-    fn check_ranges(ranges: &[Range], sample: &[Self]) -> Result<()>;
+    /// Whether a sample's value is in one of the model's ranges.
+    fn is_in(self, range: &Range) -> bool;
 
     /// `distance`, or one fixed number for all distances that underflowed.
     fn settle(distance: u32, row: &[Self], query: &[Self]) -> u32;
@@ -75,14 +75,20 @@ impl Arithmetic for f32 {
     }
 
     #[inline(always)]
-    fn check_ranges(ranges: &[Range], sample: &[f32]) -> Result<()> {
-        if ranges.is_empty() { Ok(()) } else { inputs::check(ranges, sample) }
+    fn is_in(self, range: &Range) -> bool {
+        range.contains(self)
     }
 
     #[inline(always)]
     fn settle(distance: u32, row: &[f32], query: &[f32]) -> u32 {
-        if distance > UNDERFLOWED || row == query { distance } else { UNDERFLOWED }
+        if distance > UNDERFLOWED || is_same(row, query) { distance } else { UNDERFLOWED }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn is_same(row: &[f32], query: &[f32]) -> bool {
+    row == query
 }
 
 impl Arithmetic for i16 {
@@ -96,27 +102,12 @@ impl Arithmetic for i16 {
 
     /// The ranges apply to the measurements, and did so when those were quantised.
     #[inline(always)]
-    fn check_ranges(_: &[Range], _: &[i16]) -> Result<()> {
-        Ok(())
+    fn is_in(self, _: &Range) -> bool {
+        true
     }
 
     #[inline(always)]
     fn settle(distance: u32, _: &[i16], _: &[i16]) -> u32 {
         distance
     }
-}
-
-/// Writes `sample` as a row, scaled if there are scales. All three have the model's length.
-#[inline(always)]
-pub(super) fn write_row<T: Element>(scales: &[T::Scale], sample: &[T], row: &mut [T]) -> Result<()> {
-    if scales.is_empty() {
-        for (&measurement, place) in sample.iter().zip(row) {
-            *place = if measurement.is_valid() { measurement } else { return Err(Error::NotFinite) };
-        }
-    } else {
-        for ((&measurement, place), scale) in sample.iter().zip(row).zip(scales) {
-            *place = scale.apply(measurement)?;
-        }
-    }
-    Ok(())
 }

@@ -1,12 +1,12 @@
 //! A model over the caller's rows.
 
 use super::contents::{Contents, counts_are_valid, extend_checksum};
-use super::element::{Element, write_row};
+use super::element::{Element, Scaling};
 use crate::inputs::Range;
 use crate::{Error, Result};
 use bytemuck::cast_slice;
 
-/// The `version` of every model that this release makes.
+/// The `layout` of every model that this release makes.
 pub const LAYOUT_VERSION: u32 = 1;
 
 /// The most features that a row can have.
@@ -22,11 +22,11 @@ pub const MAX_CLASSES: usize = 256;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Model<'a, T: Element> {
     /// [`LAYOUT_VERSION`].
-    pub version: u32,
+    pub layout: u32,
     /// The values in each row and sample.
-    pub features: usize,
+    pub input_count: usize,
     /// Every label is below this.
-    pub classes: usize,
+    pub class_count: usize,
     /// How many neighbours vote, ties aside.
     pub k: usize,
     /// Row after row, already scaled: see [`scale_rows`](super::scale_rows).
@@ -45,7 +45,7 @@ pub struct Model<'a, T: Element> {
 #[cfg(feature = "defmt")]
 impl<T: Element> defmt::Format for Model<'_, T> {
     fn format(&self, formatter: defmt::Formatter<'_>) {
-        let Self { features, classes, k, labels, checksum, .. } = self;
+        let Self { input_count: features, class_count: classes, k, labels, checksum, .. } = self;
         let rows = labels.len();
         defmt::write!(
             formatter,
@@ -81,7 +81,7 @@ impl<'a, T: Element> Model<'a, T> {
     /// Checks every field but the checksum, and sets that. Call it after changing a field.
     ///
     /// # Errors
-    /// [`Error::InvalidObject`] for another version; [`Error::Length`]; [`Error::InvalidK`];
+    /// [`Error::InvalidObject`] for another layout; [`Error::Length`]; [`Error::InvalidK`];
     /// [`Error::InvalidArgument`] for a bad count, scale, range or label; [`Error::NotFinite`].
     pub fn seal(self) -> Result<Self> {
         self.check_shape()?;
@@ -97,19 +97,29 @@ impl<'a, T: Element> Model<'a, T> {
         self.contents().verify(self.checksum)
     }
 
-    pub(crate) const fn empty(features: usize, classes: usize, k: usize) -> Self {
-        let version = LAYOUT_VERSION;
-        Self { version, features, classes, k, rows: &[], labels: &[], scales: &[], ranges: &[], checksum: 0 }
+    pub(crate) const fn empty(input_count: usize, class_count: usize, k: usize) -> Self {
+        let layout = LAYOUT_VERSION;
+        Self {
+            layout,
+            input_count,
+            class_count,
+            k,
+            rows: &[],
+            labels: &[],
+            scales: &[],
+            ranges: &[],
+            checksum: 0,
+        }
     }
 
     #[inline(always)]
     pub(crate) fn check_shape(&self) -> Result<()> {
-        let fits = |len: usize| len == 0 || len == self.features;
-        if self.version != LAYOUT_VERSION {
+        let fits = |len: usize| len == 0 || len == self.input_count;
+        if self.layout != LAYOUT_VERSION {
             Err(Error::InvalidObject)
-        } else if !counts_are_valid(self.features, self.classes) {
+        } else if !counts_are_valid(self.input_count, self.class_count) {
             Err(Error::InvalidArgument)
-        } else if self.labels.len().checked_mul(self.features) != Some(self.rows.len())
+        } else if self.labels.len().checked_mul(self.input_count) != Some(self.rows.len())
             || self.labels.len() >= u32::MAX as usize
             || !fits(self.scales.len())
             || !fits(self.ranges.len())
@@ -123,7 +133,7 @@ impl<'a, T: Element> Model<'a, T> {
     #[inline(always)]
     pub(crate) fn contents(&self) -> Contents<'a> {
         const { assert!(cfg!(target_endian = "little"), "KNN models need a little-endian target") };
-        let Self { features, classes, k, labels, .. } = *self;
+        let Self { input_count: features, class_count: classes, k, labels, .. } = *self;
         let (scales, ranges, rows) =
             (cast_slice(self.scales), cast_slice(self.ranges), cast_slice(self.rows));
         Contents { width: T::WIDTH, features, classes, k, scales, ranges, labels, rows }
@@ -132,16 +142,24 @@ impl<'a, T: Element> Model<'a, T> {
     /// Checks `sample`, and writes it as a row of this model.
     #[inline(never)]
     pub(crate) fn write_row(&self, sample: &[T], row: &mut [T]) -> Result<()> {
-        if sample.len() != self.features {
+        if sample.len() != self.input_count {
             return Err(Error::Length);
         }
-        T::check_ranges(self.ranges, sample)?;
-        write_row(self.scales, sample, row)
+        for (feature, (&value, place)) in sample.iter().zip(row).enumerate() {
+            if !value.is_valid() {
+                return Err(Error::NotFinite);
+            }
+            if self.ranges.get(feature).is_some_and(|range| !value.is_in(range)) {
+                return Err(Error::OutOfRange);
+            }
+            *place = self.scales.get(feature).map_or(Ok(value), |scale| scale.apply(value))?;
+        }
+        Ok(())
     }
 
     /// Writes into `row` what a store appends for `sample`, and returns the checksum it then has.
     pub(crate) fn admit(&self, sample: &[T], label: u8, row: &mut [T]) -> Result<u32> {
-        if usize::from(label) >= self.classes {
+        if usize::from(label) >= self.class_count {
             return Err(Error::InvalidArgument);
         }
         self.write_row(sample, row)?;
@@ -151,6 +169,6 @@ impl<'a, T: Element> Model<'a, T> {
     /// The row with this number.
     #[inline(always)]
     pub(crate) fn row(&self, number: usize) -> Option<&'a [T]> {
-        self.rows.get(number.wrapping_mul(self.features)..)?.get(..self.features)
+        self.rows.get(number.wrapping_mul(self.input_count)..)?.get(..self.input_count)
     }
 }

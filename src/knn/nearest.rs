@@ -9,7 +9,7 @@ pub(crate) type Entry = [u32; 2];
 const VACANT: Entry = [u32::MAX; 2];
 
 /// Up to this length a heap is kept in falling order, which costs less than sifting.
-const SHORT_HEAP: usize = 16;
+const SHORT_HEAP: usize = if cfg!(target_os = "none") { 16 } else { 64 };
 
 /// What this holds in the end does not depend on the order in which rows are offered.
 pub(crate) struct Nearest<'a, 's> {
@@ -43,27 +43,24 @@ impl<'a, 's> Nearest<'a, 's> {
     /// Takes a row at any distance, and returns the new limit.
     #[inline(never)]
     pub fn offer(&mut self, row: u32, distance: u32) -> u32 {
-        let (entry, place, is_short) = ([row, distance], self.next_place, self.heap.len() <= SHORT_HEAP);
-        let Some([top, rest @ ..]) = self.heap.get_mut(place..) else { return 0 };
+        let (entry, place) = ([row, distance], self.next_place);
+        let Some(&farthest) = self.heap.first() else { return 0 };
         if row == self.left_out {
-            return self.limit();
+            return farthest[1];
         }
         // The heap fills from its end, so its top is vacant until there are K rows.
-        let mut dropped = VACANT;
         if place != 0 {
             self.next_place = place - 1;
-        } else if rank(&entry) < rank(top) {
-            dropped = *top;
-        } else {
-            return if distance == top[1] { self.spill(row, distance) } else { top[1] };
+        } else if rank(&entry) > rank(&farthest) {
+            return if distance == farthest[1] { self.spill(row, distance) } else { farthest[1] };
         }
-        if is_short {
+        if self.heap.len() > SHORT_HEAP {
+            sift(self.heap, place, row, distance);
+        } else if let Some([top, rest @ ..]) = self.heap.get_mut(place..) {
             replace_in_order(top, rest, entry);
-        } else {
-            sift(self.heap, place, entry);
         }
         let limit = self.limit();
-        if dropped[0] != VACANT[0] && dropped[1] == limit { self.spill(dropped[0], limit) } else { limit }
+        if limit == farthest[1] && farthest[0] != VACANT[0] { self.spill(farthest[0], limit) } else { limit }
     }
 
     /// Counts a row at the limit, which it returns.
@@ -103,6 +100,6 @@ fn replace_in_order<'h>(mut hole: &'h mut Entry, rest: &'h mut [Entry], entry: E
 
 /// Not inline, so that a short heap does not pay for its registers.
 #[inline(never)]
-fn sift(heap: &mut [Entry], place: usize, entry: Entry) {
-    sift_down(heap, place, entry);
+fn sift(heap: &mut [Entry], place: usize, row: u32, distance: u32) {
+    sift_down(heap, place, [row, distance]);
 }

@@ -98,48 +98,44 @@ impl<'s, T: Element> Poll<'s, T> {
 /// Counts the votes, once every row within the limit has been offered.
 #[inline(never)]
 pub(super) fn decide(nearest: &mut Nearest<'_, '_>, lost: Lost) -> Result<Vote> {
-    let (vote, tie_distance) = elect(nearest).ok_or(Error::InvalidObject)?;
-    let has_spilled = vote.voters as usize > nearest.heap.len();
-    if (has_spilled && lost.contains(nearest.limit())) || lost.contains(tie_distance) {
-        return Err(Error::NumericRange);
-    }
-    Ok(vote)
-}
-
-/// Turns the spills into each class's votes. Gives the vote, and the distance at which the lowest
-/// label had to break a tie, or else 0. Gives `None` for a label that is not a class.
-#[inline(always)]
-fn elect(nearest: &mut Nearest<'_, '_>) -> Option<(Vote, u32)> {
     let limit = nearest.limit();
     nearest.forget_spills_unless_at(limit);
-    let Nearest { heap, spilled: counts, labels, .. } = nearest;
-    for &[row, _] in heap.iter() {
-        *counts.get_mut(usize::from(*labels.get(row as usize)?))? += 1;
+    let (heap, counts, labels) = (&*nearest.heap, &mut *nearest.spilled, nearest.labels);
+    for &[row, _] in heap {
+        let count = labels.get(row as usize).and_then(|&label| counts.get_mut(usize::from(label)));
+        *count.ok_or(Error::InvalidObject)? += 1;
     }
-    let (mut vote, mut most) = (Vote { voters: 0, label: 0, tied: false }, 0);
+    let (mut voters, mut winner, mut most, mut tied) = (0, 0, 0, false);
+    // The distance at which only the labels' order could break a tie, or else 0.
+    let mut toss_up = 0;
     for (label, &count) in counts.iter().enumerate() {
-        vote.voters += count;
+        voters += count;
         if count > most {
-            (most, vote.label, vote.tied) = (count, label as u16, false);
-        } else if count == most {
-            vote.tied = true;
+            (winner, most, tied, toss_up) = (label, count, false, 0);
+        } else if count == most && count != 0 {
+            tied = true;
+            let (own, best) = (least_distance(heap, labels, label), least_distance(heap, labels, winner));
+            if own < best {
+                (winner, toss_up) = (label, 0);
+            } else if own == best {
+                toss_up = own;
+            }
         }
     }
-    if !vote.tied {
-        return Some((vote, 0));
+    if (voters as usize > heap.len() && lost.contains(limit)) || lost.contains(toss_up) {
+        return Err(Error::NumericRange);
     }
-    // Every tied class has a row within the limit, and all rows nearer than that are in the heap.
-    let (mut least, mut is_shared) = (limit, true);
-    for &[row, distance] in heap.iter() {
-        let label = u16::from(*labels.get(row as usize)?);
-        if *counts.get(usize::from(label))? != most {
-            continue;
-        }
-        if distance < least {
-            (least, vote.label, is_shared) = (distance, label, false);
-        } else if distance == least && label != vote.label {
-            (vote.label, is_shared) = (label.min(vote.label), true);
+    Ok(Vote { voters, label: winner as u16, tied })
+}
+
+/// For a class with votes: the heap holds every row that is nearer than its top.
+#[inline(never)]
+fn least_distance(heap: &[Entry], labels: &[u8], class: usize) -> u32 {
+    let mut least = heap.first().map_or(0, |top| top[1]);
+    for &[row, distance] in heap {
+        if distance < least && labels.get(row as usize) == Some(&(class as u8)) {
+            least = distance;
         }
     }
-    Some((vote, if is_shared { least } else { 0 }))
+    least
 }

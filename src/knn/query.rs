@@ -59,7 +59,7 @@ pub(crate) enum Subject<'x, T> {
 impl<'a, T: Element> Model<'a, T> {
     /// The words of scratch that any call on this model needs.
     pub const fn scratch_len(&self) -> usize {
-        scratch_len(self.features, self.classes, self.k)
+        scratch_len(self.input_count, self.class_count, self.k)
     }
 
     /// Checks and scales `sample`, and lets its nearest rows vote.
@@ -119,7 +119,8 @@ impl<'a, T: Element> Model<'a, T> {
         scratch: &'s mut [u32],
     ) -> Result<Search<'a, 's, T>> {
         let (counts, heap, rest) = self.divide(scratch).ok_or(Error::BufferTooShort)?;
-        let query = bytemuck::cast_slice_mut(rest).get_mut(..self.features).ok_or(Error::BufferTooShort)?;
+        let query =
+            bytemuck::cast_slice_mut(rest).get_mut(..self.input_count).ok_or(Error::BufferTooShort)?;
         let left_out = match subject {
             Subject::Sample(sample) => self.write_row(sample, query).map(|()| u32::MAX)?,
             Subject::Row(number) => {
@@ -134,7 +135,7 @@ impl<'a, T: Element> Model<'a, T> {
     /// The scratch as counts, the heap, and room for the query.
     #[inline(always)]
     fn divide<'s>(&self, scratch: &'s mut [u32]) -> Option<(&'s mut [u32], &'s mut [Entry], &'s mut [u32])> {
-        let (counts, rest) = scratch.split_at_mut_checked(self.classes)?;
+        let (counts, rest) = scratch.split_at_mut_checked(self.class_count)?;
         let (heap, rest) = rest.split_at_mut_checked(self.k.wrapping_mul(2))?;
         Some((counts, heap.as_chunks_mut().0, rest))
     }

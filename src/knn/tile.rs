@@ -6,10 +6,10 @@ use super::poll::decide;
 use super::query::{Finder, Search};
 use super::{Element, Model};
 use crate::kernel::distance::Sink;
-use crate::kernel::distance::lanes::{self, LANES, MOST_FEATURES};
+use crate::kernel::distance::lanes::{self, LANES, MOST_FEATURES, MOST_RANK};
 use bytemuck::cast_slice;
 
-/// The most scratch for each query of a tile. With the columns, a tile takes 48 KB of stack.
+/// The most scratch for each query of a tile. In all, a tile takes about 70 KB of stack.
 const LANE_WORDS: usize = 512;
 
 /// With fewer queries than this, most lanes would be idle.
@@ -34,11 +34,12 @@ impl<T: Element> Model<'_, T> {
         subjects: Subjects<'_, T>,
         outputs: &mut Outputs<'_>,
     ) {
-        let fits = self.features <= MOST_FEATURES && self.scratch_len() <= LANE_WORDS;
+        let fits =
+            self.input_count <= MOST_FEATURES && self.k < MOST_RANK && self.scratch_len() <= LANE_WORDS;
         if T::WIDTH == Width::Float
             && fits
             && outputs.left() >= FEWEST
-            && !finder.beats(&lanes::costs(self.features))
+            && !finder.beats(&lanes::costs(self.input_count))
         {
             self.run_tiles(subjects, outputs);
         }
@@ -49,13 +50,16 @@ impl<T: Element> Model<'_, T> {
         #[repr(align(64))]
         struct Columns([[f32; LANES]; MOST_FEATURES]);
         let (mut scratch, mut columns) = ([0; LANE_WORDS * LANES], Columns([[0.0; LANES]; MOST_FEATURES]));
-        let columns = columns.0.get_mut(..self.features).unwrap_or_default();
+        let columns = columns.0.get_mut(..self.input_count).unwrap_or_default();
+        // A row that is left out is still its own nearest.
+        let rank = self.k + usize::from(matches!(subjects, Subjects::Rows { .. }));
         while outputs.left() >= FEWEST {
             let count = outputs.left().min(LANES);
             let mut searches = [const { None }; LANES];
             let lanes = searches.iter_mut().zip(scratch.chunks_exact_mut(self.scratch_len().max(1)));
             for (lane, (place, scratch)) in lanes.take(count).enumerate() {
-                let Ok(search) = self.begin(subjects.get(outputs.done + lane, self.features), scratch) else {
+                let Ok(search) = self.begin(subjects.get(outputs.done + lane, self.input_count), scratch)
+                else {
                     continue;
                 };
                 columns
@@ -64,7 +68,7 @@ impl<T: Element> Model<'_, T> {
                     .for_each(|(column, &value)| column[lane % LANES] = value);
                 *place = Some(Lane(search));
             }
-            lanes::scan(cast_slice(self.rows), columns, &mut searches);
+            lanes::scan(cast_slice(self.rows), columns, rank, &mut searches);
             for search in searches.iter_mut().take(count) {
                 match search {
                     Some(Lane(Search { nearest, .. })) => {

@@ -33,9 +33,10 @@ int cmsis_knn(const peer_knn *model, const float *query) {
     const uint32_t features = model->features;
     const float *row = model->rows;
     for (int place = 0; place < PEER_K; place++) nearest[place] = FLT_MAX;
+    float limit = FLT_MAX;
     for (int number = 0; number < PEER_ROWS; number++, row += features) {
         const float distance = arm_euclidean_distance_f32(query, row, features);
-        if (distance >= nearest[PEER_K - 1]) continue;
+        if (distance >= limit) continue;
         int place = PEER_K - 1;
         for (; place > 0 && distance < nearest[place - 1]; place--) {
             nearest[place] = nearest[place - 1];
@@ -43,6 +44,7 @@ int cmsis_knn(const peer_knn *model, const float *query) {
         }
         nearest[place] = distance;
         labels[place] = model->labels[number];
+        limit = nearest[PEER_K - 1];
     }
     int votes = 0;
     for (int place = 0; place < PEER_K; place++) votes += labels[place];

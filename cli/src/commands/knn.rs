@@ -214,14 +214,14 @@ impl Knn {
         let (device, model_bytes) = if self.exporting.is_integer {
             (scales, rows) = quantised(study, &ranges, model.scales)?;
             let model =
-                Model::new(&rows, model.labels, model.features, model.k)?.with_inputs(&scales, &ranges)?;
+                Model::new(&rows, model.labels, model.input_count, model.k)?.with_inputs(&scales, &ranges)?;
             (Device::KnnI16(indexed(model, &mut words)?), bytes_of(&model))
         } else {
             let model = model.with_inputs(model.scales, &ranges)?;
             (Device::Knn(indexed(model, &mut words)?), bytes_of(&model))
         };
         let mut section = self.exporting.write(&device, description, &references, &mut job.outputs)?;
-        let index_words = if self.no_index { 0 } else { index_len(model.labels.len(), model.features) };
+        let index_words = if self.no_index { 0 } else { index_len(model.labels.len(), model.input_count) };
         section
             .fact(("model_bytes", "Bytes of flash for the model"), model_bytes)
             .fact(("index_bytes", "Bytes for its index, in C or Rust source"), index_words * size_of::<u32>())
@@ -231,7 +231,7 @@ impl Knn {
 }
 
 fn indexed<'a, T: Element>(model: Model<'a, T>, words: &'a mut Vec<u32>) -> Result<Index<'a, T>> {
-    words.resize(index_len(model.labels.len(), model.features), 0);
+    words.resize(index_len(model.labels.len(), model.input_count), 0);
     Ok(Index::build(model, words, &mut vec![0; model.scratch_len()])?)
 }
 

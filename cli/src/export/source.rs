@@ -154,8 +154,10 @@ impl Source<'_> {
 
     fn lay_out_knn<T: Element<Scale: Literal> + Literal>(&mut self, index: &Index<T>, has_index: bool) {
         let model = index.model();
-        self.field("version", model.version).field("features", model.features);
-        self.field("classes", model.classes).field("k", model.k).c_field("row_count", model.labels.len());
+        self.field("layout", model.layout).field("input_count", model.input_count);
+        self.field("class_count", model.class_count)
+            .field("k", model.k)
+            .c_field("row_count", model.labels.len());
         self.field("checksum", model.checksum.literal(self.language));
         self.array("rows", model.rows).array("labels", model.labels);
         self.array("scales", model.scales).array("ranges", model.ranges);

@@ -6,7 +6,7 @@ use crate::Batch;
 use crate::ffi::status::dxk_status;
 use crate::knn::Vote;
 
-/// Queries `votes_len` samples, which `samples` holds end to end. Each gets one of `votes`, and `classes`
+/// Queries `votes_len` samples, which `samples` holds end to end. Each gets one of `votes`, and `class_count`
 /// of `shares`. A bad sample gets a vote with no voters, and NaN shares. `report` may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_knn_query_batch(

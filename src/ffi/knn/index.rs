@@ -79,17 +79,17 @@ unsafe fn check_build(model: Handle, [scratch, index]: &[(*mut u32, usize); 2]) 
     let written =
         Both(Region::new(scratch.0, scratch.1, Access::Write), Region::new(index.0, index.1, Access::Write));
     // SAFETY: the pointer contract; the model is reached after its check.
-    unsafe { call((model.regions(Access::Read), Listed(written)), |_| model.verify()) }
+    unsafe { call((model.regions(), Listed(written)), |_| model.verify()) }
 }
 
 #[inline(never)]
 unsafe fn verify(model: Handle, index: *const u32, index_len: usize) -> dxk_status {
     // SAFETY: the pointer contract; the model is reached after its check.
     unsafe {
-        call((model.regions(Access::Read), read_slice(index, index_len)), |((), index)| {
+        call((model.regions(), read_slice(index, index_len)), |((), index)| {
             model.verify()?;
-            let Raw { checksum, row_count, features, .. } = *model.raw;
-            verify_words(index, checksum, row_count as usize, features as usize)
+            let Raw { checksum, row_count, input_count, .. } = *model.raw;
+            verify_words(index, checksum, row_count as usize, input_count as usize)
         })
     }
 }

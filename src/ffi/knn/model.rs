@@ -6,27 +6,27 @@ use crate::ffi::status::dxk_status;
 use crate::inputs::Range;
 use crate::knn::{KnnScale, KnnScaleI16, LAYOUT_VERSION};
 
-/// The `version` of a dxk_knn or dxk_knn_i16.
+/// The `layout` of a dxk_knn or dxk_knn_i16.
 pub const DXK_KNN_LAYOUT: u32 = 1;
 const _: () = assert!(DXK_KNN_LAYOUT == LAYOUT_VERSION);
 
-/// A KNN model over your rows. It can be `static const`, in flash. Fill it in and call dxk_knn_seal,
-/// or let the host tool export it. Queries check its shape, and trust its contents.
+/// A KNN model over your rows. It can be `static const`, in flash. Let the host tool export it, or
+/// fill it in and call dxk_knn_checksum. Queries check its shape, and trust its contents.
 #[repr(C)]
 pub struct dxk_knn {
     /// DXK_KNN_LAYOUT.
-    pub version: u32,
+    pub layout: u32,
     /// The values in each row and sample, from 1 to 16384.
-    pub features: u32,
+    pub input_count: u32,
     /// Every label is below this, which is at most 256.
-    pub classes: u32,
+    pub class_count: u32,
     /// How many neighbours vote, ties aside: from 1 to `row_count`.
     pub k: u32,
     /// The number of rows.
     pub row_count: u32,
-    /// Set by dxk_knn_seal, and checked by dxk_knn_verify.
+    /// From dxk_knn_checksum, and checked by dxk_knn_verify.
     pub checksum: u32,
-    /// `row_count * features` values, row after row, already scaled.
+    /// `row_count * input_count` values, row after row, already scaled.
     pub rows: *const f32,
     /// Each row's class.
     pub labels: *const u8,
@@ -40,18 +40,18 @@ pub struct dxk_knn {
 #[repr(C)]
 pub struct dxk_knn_i16 {
     /// DXK_KNN_LAYOUT.
-    pub version: u32,
+    pub layout: u32,
     /// The values in each row and sample, from 1 to 16384.
-    pub features: u32,
+    pub input_count: u32,
     /// Every label is below this, which is at most 256.
-    pub classes: u32,
+    pub class_count: u32,
     /// How many neighbours vote, ties aside: from 1 to `row_count`.
     pub k: u32,
     /// The number of rows.
     pub row_count: u32,
-    /// Set by dxk_knn_seal_i16, and checked by dxk_knn_verify_i16.
+    /// From dxk_knn_checksum_i16, and checked by dxk_knn_verify_i16.
     pub checksum: u32,
-    /// `row_count * features` values, row after row, already scaled.
+    /// `row_count * input_count` values, row after row, already scaled.
     pub rows: *const i16,
     /// Each row's class.
     pub labels: *const u8,
@@ -61,22 +61,23 @@ pub struct dxk_knn_i16 {
     pub ranges: *const Range,
 }
 
-/// Checks every row, label, scale and range, and sets `checksum`. Call it again after any change.
-/// Fails with DXK_ERR_INVALID_OBJECT, DXK_ERR_INVALID_K, DXK_ERR_INVALID_ARGUMENT or DXK_ERR_NOT_FINITE.
+/// The value for the `checksum` of a model that you fill in, or have changed. Checks every row, label, scale
+/// and range, and fails with DXK_ERR_INVALID_OBJECT, DXK_ERR_INVALID_K, DXK_ERR_INVALID_ARGUMENT or
+/// DXK_ERR_NOT_FINITE. `out` must be outside the model.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dxk_knn_seal(model: *mut dxk_knn) -> dxk_status {
+pub unsafe extern "C" fn dxk_knn_checksum(model: *const dxk_knn, out: *mut u32) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { seal(model.cast_const().into()) }
+    unsafe { checksum(model.into(), out) }
 }
 
-/// As dxk_knn_seal.
+/// As dxk_knn_checksum.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dxk_knn_seal_i16(model: *mut dxk_knn_i16) -> dxk_status {
+pub unsafe extern "C" fn dxk_knn_checksum_i16(model: *const dxk_knn_i16, out: *mut u32) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { seal(model.cast_const().into()) }
+    unsafe { checksum(model.into(), out) }
 }
 
-/// Checks a sealed or exported model, as at start-up. Fails with DXK_ERR_CHECKSUM or DXK_ERR_INVALID_OBJECT.
+/// Checks a model against its checksum, as at start-up. Fails with DXK_ERR_CHECKSUM or DXK_ERR_INVALID_OBJECT.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_knn_verify(model: *const dxk_knn) -> dxk_status {
     // SAFETY: the pointer contract.
@@ -116,28 +117,22 @@ pub unsafe extern "C" fn dxk_knn_save_i16(
 }
 
 #[inline(never)]
-unsafe fn seal(model: Handle) -> dxk_status {
-    // SAFETY: the pointer contract, for a model that C passed as writable; it is reached after its check.
-    unsafe {
-        call(model.regions(Access::Write), |()| {
-            model.check_version()?;
-            (*model.raw.cast_mut()).checksum = model.contents().seal()?;
-            Ok(())
-        })
-    }
+unsafe fn checksum(model: Handle, out: *mut u32) -> dxk_status {
+    // SAFETY: the pointer contract; the model is reached after its check.
+    unsafe { compute(model.regions(), out, |()| model.check_layout().and_then(|()| model.contents().seal())) }
 }
 
 #[inline(never)]
 unsafe fn verify(model: Handle) -> dxk_status {
     // SAFETY: the pointer contract; the model is reached after its check.
-    unsafe { call(model.regions(Access::Read), |()| model.verify()) }
+    unsafe { call(model.regions(), |()| model.verify()) }
 }
 
 #[inline(never)]
 unsafe fn save(model: Handle, bytes: *mut u8, bytes_len: usize, written: *mut usize) -> dxk_status {
     // SAFETY: the pointer contract; the model is reached after its check.
     unsafe {
-        let arguments = (model.regions(Access::Read), scratch(bytes, bytes_len));
+        let arguments = (model.regions(), scratch(bytes, bytes_len));
         compute(arguments, written, |((), bytes)| model.verify().and_then(|()| model.contents().save(bytes)))
     }
 }

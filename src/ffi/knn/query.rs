@@ -33,10 +33,10 @@ outputs!(
 );
 
 /// Checks and scales `sample`, and lets its nearest rows vote. `shares` gets each class's share of the
-/// votes, by label, so it needs `classes` elements. `scratch` needs DXK_KNN_SCRATCH_WORDS.
+/// votes, by label, so it needs `class_count` elements. `scratch` needs DXK_KNN_SCRATCH_WORDS.
 ///
 /// A bad sample gets DXK_ERR_NOT_FINITE or DXK_ERR_OUT_OF_RANGE, or DXK_ERR_NUMERIC_RANGE if overflow or
-/// underflow could have changed the vote. Also fails with DXK_ERR_LENGTH unless `sample_len` is `features`,
+/// underflow could have changed the vote. Also fails with DXK_ERR_LENGTH unless `sample_len` is `input_count`,
 /// and with DXK_ERR_BUFFER_TOO_SHORT, DXK_ERR_INVALID_K or DXK_ERR_INVALID_OBJECT.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_knn_query(
@@ -224,8 +224,8 @@ impl Listing {
             };
             let sample = region(self.model.width, self.sample.0, self.sample.1);
             let scratch = Region::new(self.scratch.0, self.scratch.1, Access::Write);
-            call((self.model.regions(Access::Read), Listed(Both(sample, Both(scratch, out)))), |_| {
-                self.model.check_version().and(result)
+            call((self.model.regions(), Listed(Both(sample, Both(scratch, out)))), |_| {
+                self.model.check_layout().and(result)
             })
         }
     }

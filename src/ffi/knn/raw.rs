@@ -13,9 +13,9 @@ use core::{ptr, slice};
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Raw {
-    pub version: u32,
-    pub features: u32,
-    pub classes: u32,
+    pub layout: u32,
+    pub input_count: u32,
+    pub class_count: u32,
     pub k: u32,
     pub row_count: u32,
     pub checksum: u32,
@@ -63,6 +63,15 @@ impl<R: Regions> Argument for Listed<R> {
 
     #[inline(always)]
     unsafe fn lend(self) {}
+
+    #[inline(always)]
+    unsafe fn list(place: *mut Region, argument: Self) -> *mut Region {
+        // SAFETY: `place` has room for the regions.
+        unsafe {
+            place.cast::<R>().write(argument.0);
+            place.cast::<R>().add(1).cast()
+        }
+    }
 }
 
 /// Values that a call reads, of either type.
@@ -79,27 +88,27 @@ type Arrays = Both<Both<Region, Region>, Both<Region, Region>>;
 impl Raw {
     #[inline(always)]
     fn count_of<A>(&self, optional: *const A) -> usize {
-        if optional.is_null() { 0 } else { self.features as usize }
+        if optional.is_null() { 0 } else { self.input_count as usize }
     }
 }
 
 impl Handle {
-    /// The model's own region, then its arrays, which no call writes.
+    /// The model's own region, then its arrays.
     ///
     /// # Safety
     /// The pointer contract.
     #[inline(never)]
-    pub unsafe fn regions(self, access: Access) -> Listed<Both<Region, Arrays>> {
-        let own = Region::new(self.raw, 1, access);
+    pub unsafe fn regions(self) -> Listed<Both<Region, Arrays>> {
+        let own = Region::new(self.raw, 1, Access::Read);
         // SAFETY: the pointer contract, once it is not NULL and is aligned. Any bits are a `Raw`.
         let model =
-            own.are_sound().then(|| unsafe { &*self.raw }).filter(|model| model.version == LAYOUT_VERSION);
+            own.are_sound().then(|| unsafe { &*self.raw }).filter(|model| model.layout == LAYOUT_VERSION);
         let Some(model) = model else { return Listed(Both(own, Regions::NONE)) };
         let rows = model.row_count as usize;
         let scale_values =
             model.count_of(model.scales).saturating_mul(if self.width == Width::Float { 2 } else { 4 });
         let values = Both(
-            region(self.width, model.rows, rows.saturating_mul(model.features as usize)),
+            region(self.width, model.rows, rows.saturating_mul(model.input_count as usize)),
             region(self.width, model.scales, scale_values),
         );
         let labels = Region::new(model.labels, rows, Access::Read);
@@ -109,47 +118,47 @@ impl Handle {
         ))
     }
 
-    /// Another version's arrays are not listed, so this comes before any use of them.
+    /// Another layout's arrays are not listed, so this comes before any use of them.
     ///
     /// # Safety
     /// The model's regions passed the boundary's check.
     #[inline(always)]
-    pub unsafe fn check_version(self) -> Result<()> {
+    pub unsafe fn check_layout(self) -> Result<()> {
         // SAFETY: the caller's duty.
-        if unsafe { (*self.raw).version } == LAYOUT_VERSION { Ok(()) } else { Err(Error::InvalidObject) }
+        if unsafe { (*self.raw).layout } == LAYOUT_VERSION { Ok(()) } else { Err(Error::InvalidObject) }
     }
 
     /// # Safety
-    /// The model passed `check_version`, and `T` is its type.
+    /// The model passed `check_layout`, and `T` is its type.
     #[inline(never)]
     pub unsafe fn view<'a, T: Element>(self) -> Model<'a, T> {
         // SAFETY: these are the regions that were checked.
         unsafe {
             let model = &*self.raw;
-            let (rows, features) = (model.row_count as usize, model.features as usize);
+            let (rows, features) = (model.row_count as usize, model.input_count as usize);
             Model {
                 rows: lend((model.rows.cast(), rows.wrapping_mul(features))),
                 labels: lend((model.labels, rows)),
                 scales: lend((model.scales.cast(), model.count_of(model.scales))),
                 ranges: lend((model.ranges, model.count_of(model.ranges))),
                 checksum: model.checksum,
-                ..Model::empty(features, model.classes as usize, model.k as usize)
+                ..Model::empty(features, model.class_count as usize, model.k as usize)
             }
         }
     }
 
     /// # Safety
-    /// The model passed `check_version`.
+    /// The model passed `check_layout`.
     #[inline(never)]
     pub unsafe fn contents<'a>(self) -> Contents<'a> {
         // SAFETY: these are the regions that were checked.
         unsafe {
             let model = &*self.raw;
-            let (rows, features) = (model.row_count as usize, model.features as usize);
+            let (rows, features) = (model.row_count as usize, model.input_count as usize);
             Contents {
                 width: self.width,
                 features,
-                classes: model.classes as usize,
+                classes: model.class_count as usize,
                 k: model.k as usize,
                 scales: lend((model.scales, model.count_of(model.scales) * SETTING_BYTES)),
                 ranges: lend((model.ranges.cast(), model.count_of(model.ranges) * SETTING_BYTES)),
@@ -160,11 +169,11 @@ impl Handle {
     }
 
     /// # Safety
-    /// As for `check_version`, which this includes.
+    /// As for `check_layout`, which this includes.
     #[inline(never)]
     pub unsafe fn verify(self) -> Result<()> {
         // SAFETY: the caller's duty.
-        unsafe { self.check_version().and_then(|()| self.contents().verify((*self.raw).checksum)) }
+        unsafe { self.check_layout().and_then(|()| self.contents().verify((*self.raw).checksum)) }
     }
 }
 

@@ -46,7 +46,9 @@ impl Request {
     pub unsafe fn single<T: Element, const INDEXED: bool>(&self) -> dxk_status {
         // SAFETY: the pointer contract; the arguments are lent only after their regions passed a check.
         unsafe {
-            if !self.is_plainly_sound()
+            // Beside a scan on a microcontroller, the short cut would not be worth its flash.
+            let has_short_cut = INDEXED || cfg!(not(target_os = "none"));
+            if !(has_short_cut && self.is_plainly_sound())
                 && let status @ 1.. = self.settle(ptr::null_mut(), Ok(()))
             {
                 return status;
@@ -80,7 +82,7 @@ impl Request {
                 model.query_batch(samples, scratch, votes, counts)
             };
             if T::WIDTH == Width::Float && batch.is_ok() {
-                self.turn_counts_to_shares(model.classes);
+                self.turn_counts_to_shares(model.class_count);
             }
             self.report(report, &batch)
         }
@@ -106,7 +108,7 @@ impl Request {
             let model = self.model.view::<T>();
             let (sample, scratch) = (lend((self.samples.0.cast(), self.samples.1)), lend_mut(self.scratch));
             model.check_query(scratch)?;
-            if self.tallies.1 < model.classes {
+            if self.tallies.1 < model.class_count {
                 return Err(Error::BufferTooShort);
             }
             let vote = if INDEXED {
@@ -115,7 +117,7 @@ impl Request {
             } else {
                 model.vote(&Scan, Subject::Sample(sample), scratch)
             }?;
-            for class in 0..model.classes {
+            for class in 0..model.class_count {
                 let count = *self.scratch.0.add(class);
                 self.tallies.0.add(class).write(if T::WIDTH == Width::Float {
                     vote.share(count).to_bits()
@@ -137,7 +139,7 @@ impl Request {
         }
     }
 
-    /// The status of a fault in the arguments or the model's version, or else of `result`. A failure invalidates the outputs.
+    /// The status of a fault in the arguments or the model's layout, or else of `result`. A failure invalidates the outputs.
     #[inline(never)]
     unsafe fn settle(&self, report: *mut Batch, result: Result<()>) -> dxk_status {
         // SAFETY: the pointer contract; nothing is lent.
@@ -146,16 +148,17 @@ impl Request {
                 Width::Float => output_slice(self.tallies.0.cast::<f32>(), self.tallies.1).regions(),
                 Width::Integer => output_slice(self.tallies.0, self.tallies.1).regions(),
             };
-            let arguments = (
-                self.model.regions(Access::Read),
-                Listed(region(self.model.width, self.samples.0, self.samples.1)),
-                Listed(Region::new(self.index.0, self.index.1, Access::Read)),
-                Listed(Region::new(self.scratch.0, self.scratch.1, Access::Write)),
-                Listed(output_slice(self.votes.0, self.votes.1).regions()),
-                Listed(tallies),
-                Listed(optional(output(report)).regions()),
+            let read = Both(
+                region(self.model.width, self.samples.0, self.samples.1),
+                Region::new(self.index.0, self.index.1, Access::Read),
             );
-            call(arguments, |_| self.model.check_version().and(result))
+            let scratch = Region::new(self.scratch.0, self.scratch.1, Access::Write);
+            let outputs = Both(
+                output_slice(self.votes.0, self.votes.1).regions(),
+                Both(tallies, output_slice(report, (!report.is_null()).into()).regions()),
+            );
+            let arguments = Listed(Both(self.model.regions().0, Both(read, Both(scratch, outputs))));
+            call(arguments, |_| self.model.check_layout().and(result))
         }
     }
 
@@ -171,10 +174,10 @@ impl Request {
         }
         // SAFETY: the pointer contract.
         let model = unsafe { &*header };
-        let (rows, features) = (model.row_count as usize, model.features as usize);
-        let values = u64::from(model.row_count) * u64::from(model.features);
+        let (rows, features) = (model.row_count as usize, model.input_count as usize);
+        let values = u64::from(model.row_count) * u64::from(model.input_count);
         let [scratch, vote, tallies] = [self.scratch.0.addr(), self.votes.0.addr(), self.tallies.0.addr()];
-        if model.version != LAYOUT_VERSION
+        if model.layout != LAYOUT_VERSION
             || values >= SMALL as u64
             || features >= FEW
             || rows | self.index.1 | self.samples.1 | self.scratch.1 | self.tallies.1 >= SMALL

@@ -32,9 +32,9 @@ unsafe fn regions(store: *mut RawStore, width: Width) -> Listed<Both<Region, Reg
     let own = Region::new(store, 1, Access::Write);
     // SAFETY: the pointer contract, once it is not NULL and is aligned. Any bits are a `RawStore`.
     let store =
-        own.are_sound().then(|| unsafe { &*store }).filter(|store| store.model.version == LAYOUT_VERSION);
+        own.are_sound().then(|| unsafe { &*store }).filter(|store| store.model.layout == LAYOUT_VERSION);
     let storage = |store: &RawStore| {
-        Region::new(store.storage, words(store.capacity, store.model.features, width), Access::Write)
+        Region::new(store.storage, words(store.capacity, store.model.input_count, width), Access::Write)
     };
     Listed(Both(own, store.map_or(Regions::NONE, storage)))
 }
@@ -44,8 +44,8 @@ impl RawStore {
     #[inline(never)]
     fn aim(&mut self, width: Width) -> Result<Handle> {
         let model = &mut self.model;
-        let features = model.features as usize;
-        if model.version != LAYOUT_VERSION || features == 0 || model.row_count as usize > self.capacity {
+        let features = model.input_count as usize;
+        if model.layout != LAYOUT_VERSION || features == 0 || model.row_count as usize > self.capacity {
             return Err(Error::InvalidObject);
         }
         let scales = self.storage.cast_const().cast::<u8>();
@@ -66,9 +66,9 @@ impl RawStore {
     #[inline(never)]
     unsafe fn replace(&mut self, source: &Contents<'_>) -> Result<()> {
         self.aim(source.width)?;
-        source.check_fit(self.model.features as usize, self.capacity)?;
+        source.check_fit(self.model.input_count as usize, self.capacity)?;
         let model = &mut self.model;
-        (model.classes, model.k, model.row_count) =
+        (model.class_count, model.k, model.row_count) =
             (source.classes as u32, source.k as u32, source.labels.len() as u32);
         model.scales = if source.scales.is_empty() { ptr::null() } else { ptr::dangling() };
         model.ranges = if source.ranges.is_empty() { ptr::null() } else { ptr::dangling() };
@@ -95,7 +95,7 @@ impl RawStore {
     unsafe fn copy(&mut self, model: Handle) -> Result<()> {
         // SAFETY: the caller's duty.
         unsafe {
-            model.check_version()?;
+            model.check_layout()?;
             let source = model.contents();
             if source.labels.is_empty() { source.check() } else { source.verify((*model.raw).checksum) }?;
             self.replace(&source)
@@ -113,12 +113,11 @@ pub unsafe fn init(
 ) -> dxk_status {
     // SAFETY: the pointer contract; the new store's storage is within the region that was checked.
     unsafe {
-        let arguments =
-            (model.regions(Access::Read), Listed(Region::new(storage, storage_len, Access::Write)));
+        let arguments = (model.regions(), Listed(Region::new(storage, storage_len, Access::Write)));
         initialise(store, arguments, |_| {
             let mut store = RawStore { model: Raw { row_count: 0, ..*model.raw }, capacity, storage };
-            if store.model.version == LAYOUT_VERSION
-                && storage_len < words(capacity, store.model.features, model.width)
+            if store.model.layout == LAYOUT_VERSION
+                && storage_len < words(capacity, store.model.input_count, model.width)
             {
                 return Err(Error::BufferTooShort);
             }
@@ -143,7 +142,7 @@ pub unsafe fn push<T: Element>(
         let model = Handle { raw, width: T::WIDTH }.view::<T>();
         let row = slice::from_raw_parts_mut(
             (*raw).rows.cast::<T>().cast_mut().add(model.rows.len()),
-            model.features,
+            model.input_count,
         );
         match model.admit(lend((sample, sample_len)), label, row) {
             Ok(checksum) => (*raw).checksum = checksum,
@@ -183,7 +182,7 @@ pub unsafe fn reset(store: *mut RawStore, width: Width) -> dxk_status {
 #[inline(never)]
 pub unsafe fn copy(store: *mut RawStore, model: Handle) -> dxk_status {
     // SAFETY: the pointer contract; both are reached after their check.
-    unsafe { call((regions(store, model.width), model.regions(Access::Read)), |_| (*store).copy(model)) }
+    unsafe { call((regions(store, model.width), model.regions()), |_| (*store).copy(model)) }
 }
 
 #[inline(never)]

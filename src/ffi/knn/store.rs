@@ -55,7 +55,7 @@ pub unsafe extern "C" fn dxk_knn_store_init_i16(
 }
 
 /// Checks and scales `sample` as a query would, and keeps it as a row. Fails with DXK_ERR_FULL, with
-/// DXK_ERR_INVALID_ARGUMENT unless `label` is below `classes`, or as a query does for a bad sample.
+/// DXK_ERR_INVALID_ARGUMENT unless `label` is below `class_count`, or as a query does for a bad sample.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_knn_store_push(
     store: *mut dxk_knn_store,
@@ -94,7 +94,7 @@ pub unsafe extern "C" fn dxk_knn_store_reset_i16(store: *mut dxk_knn_store_i16) 
 }
 
 /// Replaces the store's contents with `model`'s, which may be another store's. Fails as dxk_knn_verify
-/// does if the model has rows, or else as dxk_knn_seal does; with DXK_ERR_INCOMPATIBLE if the features
+/// does if the model has rows, or else as dxk_knn_checksum does; with DXK_ERR_INCOMPATIBLE if the features
 /// differ; or with DXK_ERR_BUFFER_TOO_SHORT if the rows do not fit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_knn_store_copy(store: *mut dxk_knn_store, model: *const dxk_knn) -> dxk_status {

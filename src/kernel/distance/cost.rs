@@ -27,7 +27,7 @@ impl Costs {
     #[allow(dead_code, reason = "microcontrollers have no vectors")]
     #[inline(always)]
     pub(super) fn host(features: usize, skipped: usize) -> Self {
-        Self { skipped, visit: 40, measure: 150 + 4 * features, start: 2000 + 16 * features }
+        Self { skipped, visit: 50, measure: 300 + 4 * features, start: 1200 + 16 * features }
     }
 
     /// Whether an index pays, if a query visits and measures this many of `rows`.

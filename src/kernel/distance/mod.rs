@@ -12,6 +12,8 @@ mod dsp;
 mod keys;
 #[cfg(not(target_os = "none"))]
 pub(crate) mod lanes;
+#[allow(dead_code, reason = "microcontrollers scan in order")]
+mod order;
 mod scalar;
 #[cfg(arm_thumb1)]
 mod thumb1;
@@ -66,7 +68,7 @@ macro_rules! by_target {
                 all(target_arch = "aarch64", target_feature = "neon")
             ))]
             return vector::scan(rows, query, sink);
-            scan_from(0, u32::MAX, rows, query, sink)
+            scan_from(0, u32::MAX, rows, query, sink);
         }
 
         #[inline(always)]
@@ -119,11 +121,17 @@ impl Metric for i16 {
     by_target!();
 }
 
-/// Scans one row at a time. The first of `rows` has the number `number`.
+/// Scans one row at a time. The first of `rows` has the number `number`. Returns the last limit.
 #[inline(always)]
-fn scan_from<T: Metric>(mut number: usize, mut limit: u32, rows: &[T], query: &[T], sink: &mut impl Sink<T>) {
+fn scan_from<T: Metric>(
+    mut number: usize,
+    mut limit: u32,
+    rows: &[T],
+    query: &[T],
+    sink: &mut impl Sink<T>,
+) -> u32 {
     let features = query.len();
-    let Some(last_start) = rows.len().checked_sub(features).filter(|_| features != 0) else { return };
+    let Some(last_start) = rows.len().checked_sub(features).filter(|_| features != 0) else { return limit };
     let short_query = query.first_chunk().filter(|_| features < 8).copied();
     // SAFETY: `start` is read only while it is at most `last`, where a whole row starts, and moves one
     // row at a time, so never past the end. A short query has two features or more.
@@ -134,7 +142,7 @@ fn scan_from<T: Metric>(mut number: usize, mut limit: u32, rows: &[T], query: &[
                 while T::is_plainly_beyond(start.cast::<[T; 2]>().read(), query, limit) {
                     (number, start) = (number + 1, start.add(features));
                     if start > last {
-                        return;
+                        return limit;
                     }
                 }
             }
@@ -146,4 +154,5 @@ fn scan_from<T: Metric>(mut number: usize, mut limit: u32, rows: &[T], query: &[
             (number, start) = (number + 1, start.add(features));
         }
     }
+    limit
 }

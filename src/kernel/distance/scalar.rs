@@ -22,7 +22,16 @@ pub(super) fn square(a: f32, b: f32) -> f32 {
     (a - b) * (a - b)
 }
 
-#[cfg(not(arm_thumb1))]
+/// Without branches, so that it becomes vector code.
+#[cfg(not(target_os = "none"))]
+#[inline(always)]
+pub(super) fn integer(row: &[i16], query: &[i16], _limit: u32) -> u32 {
+    let square =
+        |(&a, &b): (&i16, &i16)| u64::from(u32::from(a.max(b).wrapping_sub(a.min(b)).cast_unsigned()).pow(2));
+    row.iter().zip(query).map(square).sum::<u64>().try_into().unwrap_or(u32::MAX)
+}
+
+#[cfg(all(target_os = "none", not(arm_thumb1)))]
 #[inline(always)]
 pub(super) fn integer(row: &[i16], query: &[i16], limit: u32) -> u32 {
     let add_square = |sum: u32, (&a, &b): (&i16, &i16)| {

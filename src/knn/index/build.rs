@@ -33,7 +33,7 @@ impl<T: Element> Model<'_, T> {
     pub(crate) fn write_index(&self, words: &mut [u32], scratch: &mut [u32]) -> Result<()> {
         self.check_query(scratch)?;
         let rows = self.labels.len();
-        let words = lay_out(T::values(self.rows), [rows, self.features], self.checksum, words, scratch)?;
+        let words = lay_out(T::values(self.rows), [rows, self.input_count], self.checksum, words, scratch)?;
 
         // How much work the index leaves tells each target whether to use it.
         let work = Cell::default();
@@ -43,7 +43,8 @@ impl<T: Element> Model<'_, T> {
             // Only the work matters, not whether the row has a vote.
             _ = self.vote(&parts, Subject::Row(row), scratch);
         }
-        seal(words, work.get());
+        // A scan too hands over about this many rows, as its K nearest so far.
+        seal(words, work.get(), self.k.saturating_mul(((rows / self.k.max(1)) | 1).ilog2() as usize) / 2);
         Ok(())
     }
 }
@@ -97,9 +98,10 @@ fn cut(mut entries: &mut [Entry], strips: &mut [Strip]) {
 }
 
 #[inline(never)]
-fn seal(words: &mut [u32], Work { visited, measured }: Work) {
+fn seal(words: &mut [u32], Work { visited, measured }: Work, unavoidable: usize) {
     if let Some([.., first, second]) = words.first_chunk_mut::<HEADER_WORDS>() {
-        (*first, *second) = (visited / TRIALS as u32, measured / TRIALS as u32);
+        (*first, *second) =
+            (visited / TRIALS as u32, (measured / TRIALS as u32).saturating_sub(unavoidable as u32));
     }
     let checksum = checksum(words);
     if let [_, stored, ..] = words {

@@ -37,7 +37,8 @@ const fn strip_count(rows: usize) -> usize {
 }
 
 /// The layout; the CRC-32 of all later words; the model's checksum; the four words of a
-/// [`geometry::Geometry`]; and the mean numbers of rows that trial queries visited and measured.
+/// [`geometry::Geometry`]; and the mean numbers of rows that trial queries visited, and
+/// measured beyond those that any search would.
 type Header = [u32; HEADER_WORDS];
 
 /// The words in the index of a model of this shape.
@@ -95,7 +96,7 @@ impl<'a, T: Element> Index<'a, T> {
     /// [`Error::InvalidObject`], [`Error::Checksum`], or [`Error::Incompatible`] for another model's index.
     pub fn verify(&self) -> Result<()> {
         self.model.verify()?;
-        verify_words(self.words, self.model.checksum, self.model.labels.len(), self.model.features)
+        verify_words(self.words, self.model.checksum, self.model.labels.len(), self.model.input_count)
     }
 
     /// The model.
@@ -105,7 +106,7 @@ impl<'a, T: Element> Index<'a, T> {
 
     /// The whole index, to keep in flash. It is the same on every target.
     pub fn words(&self) -> &'a [u32] {
-        self.words.get(..index_len(self.model.labels.len(), self.model.features)).unwrap_or(self.words)
+        self.words.get(..index_len(self.model.labels.len(), self.model.input_count)).unwrap_or(self.words)
     }
 
     /// As [`Model::query`].
@@ -149,7 +150,7 @@ impl<'a, T: Element> Index<'a, T> {
 impl<T: Element> Model<'_, T> {
     #[inline(always)]
     pub(crate) fn index_parts<'w>(&self, words: &'w [u32]) -> Result<Parts<'w>> {
-        Parts::new(words, self.checksum, self.labels.len(), self.features)
+        Parts::new(words, self.checksum, self.labels.len(), self.input_count)
     }
 }
 

@@ -53,7 +53,7 @@ struct Ruler<'w, 'a, 's, T> {
 
 impl<T: Element> Ruler<'_, '_, '_, T> {
     /// Offers a row to the search, and returns the bound that then holds.
-    #[inline(never)]
+    #[inline(always)]
     fn measure(&mut self, number: usize, bound: u32) -> u32 {
         self.measured += 1;
         let query = self.search.query;
@@ -95,7 +95,16 @@ impl<'a> Walk<'a> {
     fn new(parts: &Parts<'a>, keys: u32, k: usize) -> Self {
         let (entries, strips) = (parts.entries, parts.strips);
         let start = position(strips, keys & 0xFFFF);
-        Self { entries, strips, keys, below: start, above: start, floor: 0, lower_part: &[], lead: k / 2 }
+        Self {
+            entries,
+            strips,
+            keys,
+            below: start,
+            above: start,
+            floor: 0,
+            lower_part: &[],
+            lead: k.div_ceil(2),
+        }
     }
 
     #[inline(always)]

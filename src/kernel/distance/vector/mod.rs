@@ -10,7 +10,9 @@ pub(super) use neon::*;
 #[cfg(target_arch = "x86_64")]
 pub(super) use x86::*;
 
+use super::order::stretches;
 use super::{Costs, Metric, Sink, scan_from};
+use core::ops::Range;
 
 /// The widest vector.
 const MOST_BYTES: usize = 64;
@@ -60,6 +62,9 @@ pub(super) fn costs<T>(features: usize) -> Costs {
 #[inline(always)]
 unsafe fn scan_with<V: Vector, T: Lane>(rows: &[T], query: &[T], sink: &mut impl Sink<T>) {
     let (features, width) = (query.len(), size_of::<V>());
+    if features == 0 {
+        return;
+    }
     let row_bytes = size_of_val(query);
     let whole_bytes = row_bytes.saturating_sub(1) / width * width;
     // A row's last vector runs on into the next row, so both sides are masked to zero there.
@@ -71,35 +76,43 @@ unsafe fn scan_with<V: Vector, T: Lane>(rows: &[T], query: &[T], sink: &mut impl
     mask.iter_mut().take(row_bytes - whole_bytes).for_each(|byte| *byte = u8::MAX);
     let reach = 3 * row_bytes + whole_bytes + width;
 
-    let (mut number, mut limit, mut rows) = (0, u32::MAX, rows);
-    // SAFETY: the caller vouches for the instructions. No load from `rows` passes `reach` bytes, which
-    // the loop's condition grants, and none from `query` passes `whole_bytes`.
-    unsafe {
-        let (query_end, mask) = (V::load(query_end.as_ptr().cast()), V::load(mask.as_ptr()));
-        while size_of_val(rows) >= reach && features != 0 {
-            let start = rows.as_ptr().cast::<u8>();
-            let (mut totals, mut at) = (Quad::ZERO, 0);
-            'group: {
-                while at < whole_bytes {
-                    let part = V::load(query.as_ptr().cast::<u8>().add(at));
-                    totals = add_four::<V, T>(totals, start.add(at), row_bytes, part, None);
-                    at += width;
-                    if at % 256 == 0 && !totals.any_within(limit) {
-                        break 'group;
+    let mut limit = u32::MAX;
+    for Range { start: mut number, end } in stretches(rows.len() / features) {
+        // SAFETY: the caller vouches for the instructions. No load from `rows` passes `reach` bytes from
+        // `start`, which the loop's condition grants, and none from `query` passes `whole_bytes`.
+        unsafe {
+            let (query_end, mask) = (V::load(query_end.as_ptr().cast()), V::load(mask.as_ptr()));
+            while number < end && number * row_bytes + reach <= size_of_val(rows) {
+                let start = rows.as_ptr().cast::<u8>().add(number * row_bytes);
+                let (mut totals, mut at) = (Quad::ZERO, 0);
+                'group: {
+                    while at < whole_bytes {
+                        let part = V::load(query.as_ptr().cast::<u8>().add(at));
+                        totals = add_four::<V, T>(totals, start.add(at), row_bytes, part, None);
+                        at += width;
+                        if at % 256 == 0 && !totals.any_within(limit) {
+                            break 'group;
+                        }
+                    }
+                    totals = add_four::<V, T>(totals, start.add(at), row_bytes, query_end, Some(mask));
+                    if totals.any_within(limit) {
+                        for (number, total) in (number..).zip(totals.lanes()) {
+                            let row = rows.get_unchecked(number * features..(number + 1) * features);
+                            limit = hand_over(number, row, query, total, limit, sink);
+                        }
                     }
                 }
-                totals = add_four::<V, T>(totals, start.add(at), row_bytes, query_end, Some(mask));
-                if totals.any_within(limit) {
-                    for (offset, total) in totals.lanes().into_iter().enumerate() {
-                        let row = rows.get_unchecked(offset * features..(offset + 1) * features);
-                        limit = hand_over(number + offset, row, query, total, limit, sink);
-                    }
-                }
+                number += 4;
             }
-            (number, rows) = (number + 4, rows.get_unchecked(4 * features..));
         }
+        limit = scan_from(
+            number,
+            limit,
+            rows.get(number * features..end * features).unwrap_or_default(),
+            query,
+            sink,
+        );
     }
-    scan_from(number, limit, rows, query, sink);
 }
 
 /// Adds one vector of features from each of four rows.
