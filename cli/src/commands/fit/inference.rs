@@ -74,6 +74,15 @@ pub fn coefficients(fitter: &mut Fitter, level: Level, must_profile: bool) -> Re
     if is_firth && is_profiled {
         section.note("The p values and profile intervals are from Firth's penalised likelihood.");
     }
+    if lines
+        .iter()
+        .any(|line| line.profile.is_some_and(|profile| !profile.defined || line.coefficient.p_value.is_nan()))
+    {
+        section.note(
+            "A figure is undefined where its search failed, or found a higher maximum than the fit's. \
+             Fewer terms may cure that.",
+        );
+    }
     if !is_profiled {
         let lacking = if is_firth { "Profile intervals and p values" } else { "Profile intervals" };
         section.note(format!(
