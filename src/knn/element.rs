@@ -88,7 +88,7 @@ impl Arithmetic for f32 {
 #[cold]
 #[inline(never)]
 fn is_same(row: &[f32], query: &[f32]) -> bool {
-    row == query
+    row.iter().zip(query).all(|(a, b)| a == b)
 }
 
 impl Arithmetic for i16 {

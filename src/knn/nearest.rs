@@ -76,11 +76,12 @@ impl<'a, 's> Nearest<'a, 's> {
         limit
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn forget_spills_unless_at(&mut self, distance: u32) {
         if self.spill_distance != Some(distance) {
             self.spill_distance = Some(distance);
-            self.spilled.fill(0);
+            // Opaque, or this becomes a call that links 170 bytes of `memset`.
+            self.spilled.iter_mut().for_each(|count| *count = core::hint::black_box(0));
         }
     }
 }

@@ -105,7 +105,7 @@ impl<'a, T: Element> Model<'a, T> {
         self.check_shape().map_err(|_| Error::InvalidObject)?;
         if self.k.wrapping_sub(1) >= self.labels.len() {
             Err(Error::InvalidK)
-        } else if scratch.len() < self.scratch_len() {
+        } else if scratch.len().saturating_sub(self.input_count + self.class_count) / 2 < self.k {
             Err(Error::BufferTooShort)
         } else {
             Ok(())

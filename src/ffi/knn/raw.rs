@@ -100,22 +100,26 @@ impl Handle {
     #[inline(never)]
     pub unsafe fn regions(self) -> Listed<Both<Region, Arrays>> {
         let own = Region::new(self.raw, 1, Access::Read);
+        let (mut rows, mut features, mut arrays) = (0, 0, [ptr::null(); 4]);
         // SAFETY: the pointer contract, once it is not NULL and is aligned. Any bits are a `Raw`.
-        let model =
-            own.are_sound().then(|| unsafe { &*self.raw }).filter(|model| model.layout == LAYOUT_VERSION);
-        let Some(model) = model else { return Listed(Both(own, Regions::NONE)) };
-        let rows = model.row_count as usize;
-        let scale_values =
-            model.count_of(model.scales).saturating_mul(if self.width == Width::Float { 2 } else { 4 });
-        let values = Both(
-            region(self.width, model.rows, rows.saturating_mul(model.input_count as usize)),
-            region(self.width, model.scales, scale_values),
+        if let Some(model) = own.are_sound().then(|| unsafe { &*self.raw })
+            && model.layout == LAYOUT_VERSION
+        {
+            (rows, features) = (model.row_count as usize, model.input_count as usize);
+            arrays = [model.rows, model.labels, model.scales, model.ranges.cast()];
+        }
+        let [values, labels, scales, ranges] = arrays;
+        // A scale or a range is 8 bytes: as values, four integers or two floats.
+        let settings = |width: Width, start: *const u8| {
+            let values = if width == Width::Float { 2 } else { 4 };
+            region(width, start, if start.is_null() { 0 } else { features.min(usize::MAX / 4) * values })
+        };
+        let (scales, ranges) = (settings(self.width, scales), settings(Width::Float, ranges));
+        let rows = Both(
+            region(self.width, values, rows.saturating_mul(features)),
+            Region::new(labels, rows, Access::Read),
         );
-        let labels = Region::new(model.labels, rows, Access::Read);
-        Listed(Both(
-            own,
-            Both(values, Both(labels, Region::new(model.ranges, model.count_of(model.ranges), Access::Read))),
-        ))
+        Listed(Both(own, Both(rows, Both(scales, ranges))))
     }
 
     /// Another layout's arrays are not listed, so this comes before any use of them.

@@ -101,7 +101,7 @@ impl Request {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     unsafe fn answer<T: Element, const INDEXED: bool>(&self) -> Result<()> {
         // SAFETY: the caller checked the regions, the model's arrays among them.
         unsafe {

@@ -6,7 +6,7 @@
 pub(super) fn float(row: &[f32], query: &[f32], limit: u32) -> u32 {
     let features = row.len().min(query.len());
     let distance;
-    // SAFETY: the steps read 8 values of each for every whole 8 in `features`, then one step for each lower bit.
+    // SAFETY: the steps read 8 values of each for every whole 8 in `features`, then the rest.
     unsafe {
         core::arch::asm!(
             "   movs {sum}, #0
@@ -56,27 +56,22 @@ pub(super) fn float(row: &[f32], query: &[f32], limit: u32) -> u32 {
                 vadd.f32 s0, s0, s2
                 vadd.f32 s16, s16, s0
 
-                @ The flags still describe the lowest two bits. The last block's sum is s0.
-            4:  beq 8f
-                bpl 5f
-                vldmia {row}!, {{s0-s1}}
-                vldmia {query}!, {{s8-s9}}
+                @ The last block has under four squares, and so is added in their order, in s0.
+            4:  ands {sum}, {features}, #3
+                beq 8f
+                vldmia {row}!, {{s0}}
+                vldmia {query}!, {{s8}}
                 vsub.f32 s0, s0, s8
-                vsub.f32 s1, s1, s9
                 vmul.f32 s0, s0, s0
-                vmul.f32 s1, s1, s1
-                vadd.f32 s0, s0, s1
-                lsls {sum}, {sum}, #1
-                beq 7f
                 b 6f
-            5:  movs {sum}, #0
-                vmov s0, {sum}
-            6:  vldr s1, [{row}]
-                vldr s8, [{query}]
+            5:  vldmia {row}!, {{s1}}
+                vldmia {query}!, {{s8}}
                 vsub.f32 s1, s1, s8
                 vmul.f32 s1, s1, s1
                 vadd.f32 s0, s0, s1
-            7:  vadd.f32 s16, s16, s0
+            6:  subs {sum}, #1
+                bne 5b
+                vadd.f32 s16, s16, s0
             8:  vmov {sum}, s16
             9:",
             row = inout(reg) row.as_ptr() => _,
