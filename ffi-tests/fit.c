@@ -144,7 +144,8 @@ static void a_fit_becomes_device_models_that_can_be_recalibrated(void) {
     CHECK_NEAR(logits[0], -4.249097 + 1.214028, accuracy.logit + 1e-6);
 
     /* On its own rows, a fit is calibrated. */
-    CHECK_OK(dxk_fit_recalibrate_intercept_and_slope(logits, y, 6, workspace, DXK_FIT_WORDS(1, 1), &change));
+    CHECK_OK(fit_small((dxk_fit_design){.input_count = 1}, 6, logits, y));
+    CHECK_OK(dxk_fit_recalibration(&fit, &change));
     CHECK_NEAR(change.intercept, 0, 1e-6);
     CHECK_NEAR(change.slope, 1, 1e-6);
     CHECK_OK(dxk_fit_recalibrate_intercept(logits, rarer, 6, &change));

@@ -53,12 +53,12 @@ impl Engine<'_> {
             self.state.trial_height += self.half_log_determinant();
             return if self.is_high_enough() { Ok(Stage::LEVERAGE) } else { self.retreat() };
         }
-        self.advance()
+        Ok(Stage::ADVANCE)
     }
 
     /// Decides on a point once Firth's gradient is complete.
     pub(super) fn judge(&mut self) -> Result<Stage> {
-        if self.is_acceptable() { self.advance() } else { self.retreat() }
+        if self.is_acceptable() { Ok(Stage::ADVANCE) } else { self.retreat() }
     }
 
     /// False if the pass must be made again, with care.
@@ -123,7 +123,7 @@ impl Engine<'_> {
 
     /// Accepts the trial point, and finds the step from it.
     #[inline(never)]
-    fn advance(&mut self) -> Result<Stage> {
+    pub(super) fn advance(&mut self) -> Result<Stage> {
         if self.state.climb.refreshes.get() {
             copy(self.metric, self.sums);
         } else {
@@ -141,7 +141,7 @@ impl Engine<'_> {
                 state.answer[0] = state.climb.gain;
                 Ok(Stage::IDLE)
             }
-            _ => self.steer_profile(),
+            _ => Ok(Stage::STEER),
         }
     }
 
@@ -218,7 +218,7 @@ impl Engine<'_> {
         let most_stalled = if climb.refreshes.get() { 2 } else { 12 };
         let is_noise = climb.size < NOISY && climb.stalled >= most_stalled && !state.pass.has_moved.get();
         if is_noise || (climb.size <= CONVERGED && bound < 0.5) {
-            return self.finish();
+            return Ok(Stage::FINISH);
         }
         if climb.gain < 0.1 && state.is_firth() {
             state.climb.refreshes.set(false);
@@ -228,7 +228,7 @@ impl Engine<'_> {
 
     /// Keeps the results. The matrix is from the last point, which the last step barely moves.
     #[inline(never)]
-    fn finish(&mut self) -> Result<Stage> {
+    pub(super) fn finish(&mut self) -> Result<Stage> {
         let state = &mut *self.state;
         (state.log_likelihood, state.summit) = (state.trial_log_likelihood, state.trial_height);
         copy(self.information, self.sums);

@@ -42,6 +42,7 @@ fn find(recipes: &[Recipe], wanted: &Recipe) -> Option<usize> {
 }
 
 /// Whether two of the terms multiply the same inputs.
+#[inline(never)]
 pub(super) fn has_repeat(terms: &[FitTerm]) -> bool {
     let recipe = |term: &FitTerm| recipe_of(term.factors(), NONE);
     terms.iter().enumerate().any(|(index, term)| {
@@ -51,6 +52,7 @@ pub(super) fn has_repeat(terms: &[FitTerm]) -> bool {
 }
 
 /// Writes the recipes, the intercept's first. Returns how many terms lead as inputs 0, 1, 2 and so on.
+#[inline(never)]
 pub(super) fn plan(design: &Design<'_>, recipes: &mut [Recipe]) -> usize {
     let mut leading = 0;
     for column in 1..recipes.len() {

@@ -32,7 +32,7 @@ pub const fn softmax_workspace_len(inputs: usize, terms: usize, classes: usize) 
 
 /// Rows are summed in blocks. The size is part of the order of the sums, so no target may change it.
 pub(super) const fn block_rows(width: usize) -> usize {
-    if 4 * width < MOST_ROWS { 4 * width } else { MOST_ROWS }
+    if width * width < MOST_ROWS { width * width } else { MOST_ROWS }
 }
 
 const fn block_len(width: usize, classes: usize) -> usize {

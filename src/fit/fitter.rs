@@ -58,9 +58,7 @@ impl<'w> Fit<'w> {
     /// wrong lambda, softmax without L2, or Firth's penalty with sampling weights;
     /// [`BufferTooShort`](crate::Error::BufferTooShort).
     pub fn new(design: &Design<'_>, workspace: &'w mut [f64]) -> Result<Self> {
-        let mut fit = Self { state: State::default(), workspace };
-        fit.state.start(design, fit.workspace)?;
-        Ok(fit)
+        Ok(Self { state: State::new(design, State::prepare(design, workspace)?), workspace })
     }
 
     /// The same fit in another workspace, for example to profile on several threads.

@@ -45,7 +45,7 @@ impl State {
         }
         self.task = if critical.is_some() { Task::INTERVAL } else { Task::TERM_TEST };
         (self.subject, self.critical) = (index, -critical.unwrap_or(0.0));
-        Engine::new(self, workspace).leave_summit().map_err(|error| self.abandon(error))?;
+        Engine::new(self, workspace).reach_next_pass(Stage::DEPART).map_err(|error| self.abandon(error))?;
         self.begin_pass(workspace, Stage::EVALUATE);
         Ok(())
     }
@@ -107,16 +107,15 @@ impl Engine<'_> {
         }
     }
 
-    /// Takes a profile's first stride.
+    /// Readies a profile for its first stride.
     #[inline(never)]
-    pub(super) fn leave_summit(&mut self) -> Result<Stage> {
+    pub(super) fn return_to_summit(&mut self) {
         self.begin_climb(false);
         self.state.climb.height = self.state.summit;
         copy(self.metric, self.information);
         copy(self.base, self.estimate);
         clear(self.last_gradient);
         clear(self.step);
-        self.steer_profile()
     }
 
     /// Keeps the step from moving the held coefficient, and adds a stride once the others are near their best.

@@ -8,6 +8,12 @@ use crate::stats::linear::{
     add_scaled, at, copy, dot, inverse_form, larger, pivot, rotate_in, row, row_mut, scale, set, tail_mut,
 };
 
+/// A choice without a branch, which rows in random order would mispredict.
+#[inline(always)]
+fn pick(first_wins: bool, first: f64, second: f64) -> f64 {
+    f64::from_bits(core::hint::select_unpredictable(first_wins, first.to_bits(), second.to_bits()))
+}
+
 impl Pass {
     /// Kahan's summation: a profile takes small differences of this sum.
     #[inline(never)]
@@ -24,9 +30,11 @@ impl Engine<'_> {
         self.state.climb.refreshes.get() || self.state.is_firth() || self.state.stage == Stage::SANDWICH
     }
 
+    /// Sums the log likelihood, and leaves each row's residual in `logits`, its curvature in `factors`
+    /// and its probability in `scratch`.
     #[inline(never)]
-    pub(super) fn sum_logistic(&mut self, count: usize) {
-        let (width, stage, sums_matrix) = (self.state.width, self.state.stage, self.sums_matrix());
+    pub(super) fn weigh_rows(&mut self, count: usize) {
+        let width = self.state.width;
         let block = Block::new(self.block, width, count);
         let rows = RowBlock { values: block.values, width };
         let residuals = row_mut(block.logits, count, 0);
@@ -42,23 +50,34 @@ impl Engine<'_> {
             let rarer = odds * likelier;
             let sign = 2.0 * at(block.labels, index) - 1.0;
             let is_wrong = sign * logit < 0.0;
-            *residual = weight * sign * if is_wrong { likelier } else { rarer };
+            *residual = weight * sign * pick(is_wrong, likelier, rarer);
             *curvature = weight * likelier * rarer;
             loss += weight * larger(-sign * logit, 0.0);
             excess += odds + excess * odds;
             if at(block.weights, index + 1) != weight {
                 loss += weight * libm::log1p(core::mem::take(&mut excess));
             }
+            set(block.scratch, index, pick(logit < 0.0, rarer, likelier));
+        }
+        self.state.pass.add(-loss);
+    }
+
+    #[inline(never)]
+    pub(super) fn sum_logistic(&mut self, count: usize) {
+        let (width, stage, sums_matrix) = (self.state.width, self.state.stage, self.sums_matrix());
+        let block = Block::new(self.block, width, count);
+        let rows = RowBlock { values: block.values, width };
+        let residuals = row_mut(block.logits, count, 0);
+        for (index, (residual, curvature)) in residuals.iter_mut().zip(&mut *block.factors).enumerate() {
             if stage == Stage::SANDWICH {
                 *curvature = *residual * *residual;
             } else if stage == Stage::LEVERAGE {
                 // Firth (1993): each row adds its leverage times 1/2 - p.
                 copy(self.spare, rows.row(index));
-                let leverage = *curvature * inverse_form(self.sums, self.spare);
-                *residual = leverage * (0.5 - if logit < 0.0 { rarer } else { likelier });
+                *residual =
+                    *curvature * inverse_form(self.sums, self.spare) * (0.5 - at(block.scratch, index));
             }
         }
-        self.state.pass.add(-loss);
         gram::add_rows(self.gradient, rows, residuals);
         if !sums_matrix || stage == Stage::LEVERAGE {
             return;

@@ -8,6 +8,7 @@ use super::{Progress, Rows};
 use crate::kernel::dispatch::vectorised;
 use crate::stats::linear::{clear, row_mut, set};
 use crate::{Error, Result};
+use core::ops::Range;
 
 /// 2^64 over the golden ratio.
 const SCRAMBLE: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -20,18 +21,18 @@ pub(super) fn mix(hash: u64, word: u64) -> u64 {
     product ^ (product >> 29)
 }
 
-/// The sum of a row's scrambled measurements, each keyed by its place.
+/// The sum of some scrambled measurements, each keyed by its place in the pass, from `first` on. A sum
+/// does not depend on how the rows were divided, and vectorises.
 #[inline(always)]
-fn hash_row(rows: &Rows<'_>, start: usize, inputs: usize) -> u64 {
-    let scrambled = |(place, value): (usize, f64)| mix(place as u64, value.to_bits().rotate_left(32));
+fn hash_values(rows: &Rows<'_>, indices: Range<usize>, first: u64) -> u64 {
+    let add = |sum: u64, (offset, value): (usize, f64)| {
+        sum.wrapping_add(mix(first.wrapping_add(offset as u64), value.to_bits().rotate_left(32)))
+    };
     match rows.values {
         Values::Double(values) if cfg!(not(target_os = "none")) => {
-            let row = values.get(start..start + inputs).unwrap_or_default();
-            row.iter().copied().enumerate().map(scrambled).fold(0, u64::wrapping_add)
+            values.get(indices).unwrap_or_default().iter().copied().enumerate().fold(0, add)
         }
-        _ => {
-            (0..inputs).map(|place| scrambled((place, rows.value(start + place)))).fold(0, u64::wrapping_add)
-        }
+        _ => indices.map(|index| rows.value(index)).enumerate().fold(0, add),
     }
 }
 
@@ -68,12 +69,8 @@ impl State {
     #[inline(never)]
     pub(crate) fn record(&mut self, workspace: &mut [f64], rows: &Rows<'_>) -> Result<()> {
         self.check_running(workspace)?;
-        let result = rows.check(self.inputs, self.weights).and_then(|()| {
-            vectorised(
-                #[inline(always)]
-                || Engine::new(self, workspace).record(rows),
-            )
-        });
+        let result =
+            rows.check(self.inputs, self.weights).and_then(|()| Engine::new(self, workspace).record(rows));
         result.map_err(|error| self.abandon(error))
     }
 
@@ -105,7 +102,7 @@ impl State {
     }
 
     /// Makes every pass that the task in hand still needs, over the same rows.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn run(&mut self, workspace: &mut [f64], rows: &Rows<'_>) -> Result<()> {
         loop {
             self.record(workspace, rows)?;
@@ -119,40 +116,52 @@ impl State {
 impl Engine<'_> {
     #[inline(always)]
     fn record(&mut self, rows: &Rows<'_>) -> Result<()> {
-        let State { inputs, width, classes, leading, weights: kind, .. } = *self.state;
-        let capacity = block_rows(width);
         let mut remaining = 0..rows.len();
         while !remaining.is_empty() {
-            let columns = Columns::new(self.recipes, self.centres);
-            let block = Block::new(self.block, width, capacity);
-            let state = &mut *self.state;
-            while state.pass.waiting < capacity
-                && let Some(row) = remaining.next()
-            {
-                let pass = &mut state.pass;
-                state.culprit = pass.seen;
-                pass.seen = pass.seen.wrapping_add(1);
-                let (label, weight) = rows.outcome(row, classes, kind)?;
-                let values = row_mut(block.values, width, pass.waiting);
-                columns.expand(rows, row * inputs, leading, values);
-                if state.stage == Stage::SURVEY
-                    && !values.iter().fold(true, |all, value| all & value.is_finite())
-                {
-                    return Err(Error::NotFinite);
-                }
-                if weight > 0.0 {
-                    let row_hash = hash_row(rows, row * inputs, inputs);
-                    pass.hash = mix(mix(pass.hash, row_hash), weight.to_bits() ^ u64::from(label));
-                    set(block.labels, pass.waiting, label.into());
-                    set(block.weights, pass.waiting, weight);
-                    pass.waiting += 1;
-                }
-            }
-            if state.pass.waiting >= capacity {
+            if self.fill_block(rows, &mut remaining)? {
                 self.flush();
             }
         }
         Ok(())
+    }
+
+    /// Takes as many rows as the block has room for, and says whether it is full.
+    #[inline(never)]
+    fn fill_block(&mut self, rows: &Rows<'_>, remaining: &mut Range<usize>) -> Result<bool> {
+        vectorised(
+            #[inline(always)]
+            || self.take_rows(rows, remaining),
+        )
+    }
+
+    #[inline(always)]
+    fn take_rows(&mut self, rows: &Rows<'_>, remaining: &mut Range<usize>) -> Result<bool> {
+        let State { inputs, width, classes, leading, weights: kind, stage, .. } = *self.state;
+        let (capacity, columns) = (block_rows(width), Columns::new(self.recipes, self.centres));
+        let (block, pass) = (Block::new(self.block, width, capacity), &mut self.state.pass);
+        let (start, room) = (remaining.start, capacity.saturating_sub(pass.waiting));
+        remaining.start += room.min(remaining.len());
+        let first = pass.seen.wrapping_mul(inputs as u64);
+        let mut hash =
+            pass.hash.wrapping_add(hash_values(rows, start * inputs..remaining.start * inputs, first));
+        let mut waiting = pass.waiting;
+        for row in start..remaining.start {
+            pass.seen = pass.seen.wrapping_add(1);
+            let (label, weight) = rows.outcome(row, classes, kind)?;
+            hash =
+                hash.wrapping_add(mix(pass.seen.wrapping_mul(SCRAMBLE), weight.to_bits() ^ u64::from(label)));
+            let values = row_mut(block.values, width, waiting);
+            columns.expand(rows, row * inputs, leading, values);
+            // In later passes, the hash tells of any change.
+            if stage == Stage::SURVEY && !values.iter().fold(true, |all, value| all & value.is_finite()) {
+                return Err(Error::NotFinite);
+            }
+            set(block.labels, waiting, label.into());
+            set(block.weights, waiting, weight);
+            waiting += usize::from(weight > 0.0);
+        }
+        (pass.hash, pass.waiting) = (hash, waiting);
+        Ok(waiting >= capacity)
     }
 
     #[inline(never)]
@@ -166,14 +175,18 @@ impl Engine<'_> {
         }
         match self.state.stage {
             Stage::SURVEY => self.survey(count),
+            Stage::MAGNITUDES => self.sum_exponents(count),
             stage if stage.tests_separation() => self.offer_rows(count),
             _ if self.state.is_softmax.get() => self.sum_softmax(count),
-            _ => self.sum_logistic(count),
+            _ => {
+                self.weigh_rows(count);
+                self.sum_logistic(count);
+            }
         }
     }
 
     /// Names the next pass.
-    #[inline(never)]
+    #[inline(always)]
     fn end_pass(&mut self) -> Result<Stage> {
         self.flush();
         let state = &mut *self.state;
@@ -189,6 +202,23 @@ impl Engine<'_> {
             Stage::SANDWICH => Ok(self.end_sandwich()),
             _ => self.end_separation_pass(),
         }?;
-        if next == Stage::DEPART { self.leave_summit() } else { Ok(next) }
+        self.reach_next_pass(next)
+    }
+
+    #[inline(never)]
+    pub(super) fn reach_next_pass(&mut self, mut stage: Stage) -> Result<Stage> {
+        // No step leads back to an earlier one.
+        loop {
+            stage = match stage {
+                Stage::ADVANCE => self.advance()?,
+                Stage::STEER => self.steer_profile()?,
+                Stage::DEPART => {
+                    self.return_to_summit();
+                    return self.steer_profile();
+                }
+                Stage::FINISH => return self.finish(),
+                _ => return Ok(stage),
+            };
+        }
     }
 }

@@ -1,10 +1,8 @@
 //! Recalibrates an existing model on new labelled samples.
 
-use super::state::State;
-use super::{Design, Rows, workspace_len};
-use crate::kernel::codes;
+use super::{Design, Fit, Fitted, Rows, workspace_len};
 use crate::logistic::{Coefficients, Logistic, LogisticI16, LogitQ12};
-use crate::stats::linear::{at, larger, set, smaller, take};
+use crate::stats::linear::{larger, set, smaller, take};
 use crate::stats::sigmoid;
 use crate::{Error, Result, Truth};
 
@@ -48,7 +46,7 @@ impl Recalibration {
     /// [`Error::Length`] unless each logit has a truth; [`Error::NotFinite`]; [`Error::Empty`];
     /// [`Error::SingleClass`]; [`Error::NumericRange`] if every probability underflows at the answer.
     pub fn fit_intercept(logits: &[f32], truths: &[Truth]) -> Result<Self> {
-        Self::intercept_of(&Rows::with_classes(logits, codes(truths)))
+        Self::intercept_of(&Rows::new(logits, truths))
     }
 
     /// Newton's method on the score, within a bracket that it halves when a step is poor.
@@ -95,21 +93,12 @@ impl Recalibration {
     }
 
     /// Fits both, which also mends a model that is too sure of itself, or not sure enough. For their
-    /// intervals, or for samples that do not fit in memory, make a [`Fit`](super::Fit) with the logit as its input.
+    /// intervals, or for samples that do not fit in memory, see [`Fitted::recalibration`].
     ///
     /// # Errors
-    /// Those of [`Fit::run`](super::Fit::run), separation among them; [`Error::BufferTooShort`].
+    /// Those of [`Fit::run`], separation among them; [`Error::BufferTooShort`].
     pub fn fit_intercept_and_slope(logits: &[f32], truths: &[Truth], workspace: &mut [f64]) -> Result<Self> {
-        Self::line_of(&Rows::with_classes(logits, codes(truths)), workspace)
-    }
-
-    #[inline(never)]
-    pub(crate) fn line_of(rows: &Rows<'_>, workspace: &mut [f64]) -> Result<Self> {
-        let mut state = State::default();
-        state.start(&const { Design::new(1) }, workspace)?;
-        state.run(workspace, rows)?;
-        let coefficients = state.results(workspace).coefficients;
-        Ok(Self { intercept: at(coefficients, 0), slope: at(coefficients, 1) })
+        Fit::new(&Design::new(1), workspace)?.run(&Rows::new(logits, truths))?.recalibration()
     }
 
     /// The source of the recalibrated model. `workspace` holds 1 + 3 inputs + interactions values.
@@ -150,6 +139,19 @@ impl Recalibration {
             *mean = f64::from(range.min) + *scale;
         }
         Ok(Coefficients { interactions, means, scales, ranges, ..Coefficients::new(intercepts, new_weights) })
+    }
+}
+
+impl Fitted<'_> {
+    /// The intercept and slope of a fit whose one input is another model's logit.
+    ///
+    /// # Errors
+    /// [`Error::Incompatible`] for a fit with any other inputs or terms.
+    pub fn recalibration(&self) -> Result<Recalibration> {
+        match (self.coefficients(), self.state.inputs, self.state.leading) {
+            (&[intercept, slope], 1, 1) => Ok(Recalibration { intercept, slope }),
+            _ => Err(Error::Incompatible),
+        }
     }
 }
 

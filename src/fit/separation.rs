@@ -41,20 +41,25 @@ impl Engine<'_> {
         self.state.climb.distance <= rounding
     }
 
+    /// A column's typical size comes from the mean of its exponents, which a wild value hardly moves.
+    #[inline(never)]
+    pub(super) fn sum_exponents(&mut self, count: usize) {
+        let width = self.state.width;
+        let values = Block::new(self.block, width, count).values;
+        for (column, value) in (0..width).cycle().zip(row_mut(values, count * width, 0)) {
+            if *value != 0.0 {
+                add_at(self.overlay, column, f64::from((value.abs().to_bits() >> 52) as u32));
+                add_at(self.overlay, width + column, 1.0);
+            }
+        }
+    }
+
     #[inline(never)]
     pub(super) fn offer_rows(&mut self, count: usize) {
         let (stage, width, storage) = (self.state.stage, self.state.width, core::mem::take(&mut self.block));
         let block = Block::new(storage, width, count);
         for (index, &label) in block.labels.iter().enumerate() {
             let values = row_mut(block.values, width, index);
-            if stage == Stage::MAGNITUDES {
-                // A mean of exponents, which a wild value hardly moves.
-                for (column, value) in values.iter().enumerate().filter(|(_, value)| **value != 0.0) {
-                    add_at(self.overlay, column, f64::from((value.abs().to_bits() >> 52) as u32));
-                    add_at(self.overlay, width + column, 1.0);
-                }
-                continue;
-            }
             values.iter_mut().zip(&*self.scales).for_each(|(value, scale)| *value *= scale);
             normalise(values);
             scale(values, 2.0 * label - 1.0);
@@ -73,6 +78,7 @@ impl Engine<'_> {
         self.block = storage;
     }
 
+    #[inline(never)]
     pub(super) fn end_separation_pass(&mut self) -> Result<Stage> {
         let has_arrived = self.has_arrived();
         let state = &mut *self.state;

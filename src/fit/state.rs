@@ -38,16 +38,20 @@ impl Stage {
     pub const LEVERAGE: Self = Self(3);
     /// Sums the squared scores, for sandwich errors.
     pub const SANDWICH: Self = Self(4);
-    /// Not a pass: a profile has found one limit, and starts for the other.
-    pub const DEPART: Self = Self(5);
+    /// Not passes, but steps between two, which take their turns in one loop to keep the stack shallow:
+    /// accept a point, steer a profile from it, start for a profile's other limit, keep a fit's results.
+    pub const ADVANCE: Self = Self(5);
+    pub const STEER: Self = Self(6);
+    pub const DEPART: Self = Self(7);
+    pub const FINISH: Self = Self(8);
     /// Finds each column's typical size, for the test of separation.
-    pub const MAGNITUDES: Self = Self(6);
+    pub const MAGNITUDES: Self = Self(9);
     /// Sums the rows, each turned towards its class.
-    pub const TARGET: Self = Self(7);
+    pub const TARGET: Self = Self(10);
     /// Asks whether the classes overlap.
-    pub const OVERLAP: Self = Self(8);
+    pub const OVERLAP: Self = Self(11);
     /// Asks whether classes that do not overlap touch.
-    pub const CONTACT: Self = Self(9);
+    pub const CONTACT: Self = Self(12);
 
     pub fn tests_separation(self) -> bool {
         self.0 >= Self::MAGNITUDES.0
@@ -130,13 +134,11 @@ pub(crate) struct State {
     pub(super) iteration_limit: u32,
     pub(super) iterations: u32,
     pub(super) passes: u32,
-    /// The separation test's edges in use; a task's coefficient, or its degrees of freedom.
+    /// The collinear column; the separation test's edges in use; a task's coefficient, or its degrees of freedom.
     pub(super) subject: usize,
     pub(super) pass: Pass,
     pub(super) climb: Climb,
     pub(super) lambda: f64,
-    /// The row or coefficient that `failure` names.
-    pub(super) culprit: u64,
     /// Rows of weight above 0.
     pub(super) rows: u64,
     pub(super) total_weight: f64,
@@ -158,28 +160,38 @@ pub(crate) struct State {
 }
 
 impl State {
-    /// Checks the design, and lays it out in the workspace.
-    pub(crate) fn start(&mut self, design: &Design<'_>, workspace: &mut [f64]) -> Result<()> {
+    /// Checks the design, and lays it out in the workspace. Returns what [`State::new`] needs.
+    #[inline(never)]
+    pub(crate) fn prepare(design: &Design<'_>, workspace: &mut [f64]) -> Result<usize> {
         design.check()?;
         if columns::has_repeat(design.terms.unwrap_or_default()) {
             return Err(Error::InvalidArgument);
         }
-        let workspace = workspace.get_mut(..design.workspace_len()).ok_or(Error::BufferTooShort)?;
+        let mut workspace = workspace.get_mut(..design.workspace_len()).ok_or(Error::BufferTooShort)?;
         clear(workspace);
-        let width = design.term_count() + 1;
-        let recipes = bytemuck::try_cast_slice_mut(take(&mut &mut *workspace, RECIPE_WORDS * width));
-        let leading = columns::plan(design, recipes.unwrap_or_default());
-        *self = Self::default();
-        (self.stage, self.task) = (Stage::SURVEY, Task::FIT);
-        (self.weights, self.penalty, self.lambda) =
-            (design.weights as u8, design.penalty as u8, design.lambda);
-        (self.inputs, self.width, self.leading) = (design.inputs, width, leading);
-        self.classes = design.softmax_classes.max(2);
-        self.is_softmax.set(design.softmax_classes != 0);
-        self.is_bounded.set(design.penalty != FitPenalty::None);
-        self.iteration_limit =
-            if design.iteration_limit == 0 { DEFAULT_ITERATION_LIMIT } else { design.iteration_limit };
-        Ok(())
+        let recipes = take(&mut workspace, RECIPE_WORDS * (design.term_count() + 1));
+        Ok(columns::plan(design, bytemuck::try_cast_slice_mut(recipes).unwrap_or_default()))
+    }
+
+    /// A step apart from [`State::prepare`], so that no copy of a state lies on the stack during that.
+    #[inline(never)]
+    pub(crate) fn new(design: &Design<'_>, leading: usize) -> Self {
+        let limit = design.iteration_limit;
+        Self {
+            stage: Stage::SURVEY,
+            task: Task::FIT,
+            weights: design.weights as u8,
+            penalty: design.penalty as u8,
+            lambda: design.lambda,
+            inputs: design.inputs,
+            width: design.term_count() + 1,
+            classes: design.softmax_classes.max(2),
+            leading,
+            is_softmax: Flag((design.softmax_classes != 0).into()),
+            is_bounded: Flag((design.penalty != FitPenalty::None).into()),
+            iteration_limit: if limit == 0 { DEFAULT_ITERATION_LIMIT } else { limit },
+            ..Self::default()
+        }
     }
 
     /// `usize::MAX` for a state that was never started.
@@ -215,8 +227,11 @@ impl State {
 
     /// The coefficient or the row that the fit's error names.
     pub(crate) fn culprit(&self) -> Option<u64> {
-        let named = [Error::Collinear, Error::NotFinite, Error::InvalidChoice, Error::InvalidArgument];
-        named.iter().any(|&error| error as i32 == self.failure).then_some(self.culprit)
+        match Error::from_code(self.failure)? {
+            Error::Collinear => Some(self.subject as u64),
+            Error::NotFinite | Error::InvalidChoice | Error::InvalidArgument => self.pass.seen.checked_sub(1),
+            _ => None,
+        }
     }
 
     /// Copies the fit's workspace, which is then good with a copy of this state.

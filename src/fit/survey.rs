@@ -62,6 +62,7 @@ impl Engine<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn end_survey(&mut self) -> Result<Stage> {
         self.start_from_class_weights()?;
         let state = &*self.state;
@@ -119,13 +120,14 @@ impl Engine<'_> {
     }
 
     /// Looks at the first information matrix, in which rows count by their weights alone.
+    #[inline(never)]
     pub(super) fn check_rank(&mut self) -> Result<()> {
         let (width, total) = (self.state.width, pivot(self.sums, self.state.width, 0));
         for column in 1..width {
             let rounding = ROUNDED * at(self.centres, column);
             let least = larger(COLLINEAR * diagonal(self.sums, width, column), total * rounding * rounding);
             if pivot(self.sums, width, column) <= least {
-                self.state.culprit = column as u64;
+                self.state.subject = column;
                 return Err(Error::Collinear);
             }
         }

@@ -12,18 +12,20 @@ use core::hint::black_box;
 /// # Errors
 /// [`Error::SelfTest`].
 pub fn run() -> Result<()> {
-    let (mut state, mut workspace) = (State::default(), [0.0; workspace_len(1, 1)]);
-    let mut fit = |state: &mut State, classes: &[u8; 8]| {
-        state.start(&const { Design::new(1) }, &mut workspace)?;
-        let exposures = black_box(&[0.0_f32, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0]);
-        state.run(&mut workspace, &Rows::with_classes(exposures, classes))
-    };
-    expect(fit(&mut state, &[0, 0, 0, 0, 0, 1, 1, 1]) == Err(Error::QuasiSeparation))?;
-    expect(fit(&mut state, &[0, 0, 0, 1, 0, 1, 1, 1]).is_ok())?;
-    check_answers(&state, &workspace)
+    expect(fit(&[0, 0, 0, 0, 0, 1, 1, 1]) == Err(Error::QuasiSeparation))?;
+    expect(fit(&[0, 0, 0, 1, 0, 1, 1, 1]).is_ok())
 }
 
-/// Apart from `run`, so that its stack and the fit's are not needed at once.
+#[inline(never)]
+fn fit(classes: &[u8; 8]) -> Result<()> {
+    let (design, workspace) = (&const { Design::new(1) }, &mut [0.0; workspace_len(1, 1)]);
+    let state = &mut State::new(design, State::prepare(design, workspace)?);
+    let exposures = black_box(&[0.0_f32, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0]);
+    state.run(workspace, &Rows::with_classes(exposures, classes))?;
+    check_answers(state, workspace)
+}
+
+/// Not inlined, so that its stack and the fit's are not needed at once.
 #[inline(never)]
 fn check_answers(state: &State, workspace: &[f64]) -> Result<()> {
     let fitted = state.fitted(workspace).map_err(|_| Error::SelfTest)?;

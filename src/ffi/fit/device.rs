@@ -1,6 +1,6 @@
 //! From a fit, or a recalibration, to a device's model.
 
-use super::arguments::{dxk_fit, modifying};
+use super::arguments::{dxk_fit, modifying, reading};
 use crate::Error;
 use crate::ffi::boundary::*;
 use crate::ffi::cutoff::dxk_truth;
@@ -89,23 +89,13 @@ pub unsafe extern "C" fn dxk_fit_recalibrate_intercept(
     }
 }
 
-/// Fits a new intercept and slope, in a workspace of DXK_FIT_WORDS(1, 1). Fails as dxk_fit_run does.
+/// A new intercept and slope for a model, which also mends one that is too sure of itself, or not sure enough.
+/// First make a fit whose one input is the model's logit; it has their intervals too. A fit with any other
+/// inputs or terms gets DXK_ERR_INCOMPATIBLE.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn dxk_fit_recalibrate_intercept_and_slope(
-    logits: *const f32,
-    truths: *const dxk_truth,
-    count: usize,
-    workspace: *mut f64,
-    workspace_len: usize,
-    out: *mut Recalibration,
-) -> dxk_status {
-    let arguments = (read_slice(logits, count), read_slice(truths, count), scratch(workspace, workspace_len));
-    // SAFETY: the pointer contract.
-    unsafe {
-        compute(arguments, out, |(logits, truths, workspace)| {
-            Recalibration::line_of(&Rows::with_classes(logits, truths), workspace)
-        })
-    }
+pub unsafe extern "C" fn dxk_fit_recalibration(fit: *const dxk_fit, out: *mut Recalibration) -> dxk_status {
+    // SAFETY: the pointer contract; the fit is lent after its storage's check.
+    unsafe { compute(reading(fit), out, |fit| fit.fitted()?.recalibration()) }
 }
 
 /// The recalibrated model, as the source for dxk_logistic_init. `out` points into `workspace`, which

@@ -4,8 +4,8 @@ use super::arguments::{FitHandle, dxk_fit, dxk_fit_design, dxk_fit_rows, modifyi
 use crate::Error;
 use crate::ffi::boundary::*;
 use crate::ffi::status::dxk_status;
-use crate::fit::Progress;
 use crate::fit::state::State;
+use crate::fit::{Design, Progress};
 
 /// Starts a fit in `workspace`, which DXK_FIT_WORDS sizes. The design is not needed afterwards. Next call
 /// dxk_fit_run, or make passes with dxk_fit_record and dxk_fit_end_pass.
@@ -22,12 +22,17 @@ pub unsafe extern "C" fn dxk_fit_init(
 ) -> dxk_status {
     // SAFETY: the pointer contract; the design is lent after its storage's check.
     unsafe {
-        initialise(fit.cast(), (read(design), scratch(workspace, workspace_len)), |(design, words)| {
-            let mut state = State::default();
-            state.start(&design.view()?, words)?;
-            Ok(FitHandle::new(state, workspace))
+        call((create(fit.cast()), read(design), scratch(workspace, workspace_len)), |(fit, design, words)| {
+            let design = design.view()?;
+            start(fit, &design, State::prepare(&design, words)?, workspace);
+            Ok(())
         })
     }
+}
+
+#[inline(never)]
+fn start(fit: Slot<'_, FitHandle>, design: &Design<'_>, leading: usize, workspace: *mut f64) {
+    fit.set(FitHandle::new(State::new(design, leading), workspace));
 }
 
 /// Makes `fit` the same fit as `source`, in a workspace of its own.
