@@ -2588,7 +2588,7 @@ DXK_MUST_USE dxk_status dxk_fit_record(dxk_fit *fit, const dxk_fit_rows *rows);
  * - DXK_ERR_SEPARATION or DXK_ERR_QUASI_SEPARATION: only a penalty gives these rows a fit;
  * - DXK_ERR_ITERATION_LIMIT;
  * - DXK_ERR_NUMERIC_RANGE for a term that spans over 1e110 or under 1e-110, or weights beyond 1e-30 to 1e30;
- * - DXK_ERR_UNDEFINED if a profile of Firth's likelihood finds a higher maximum than the fit's;
+ * - DXK_ERR_UNDEFINED if a term test under Firth's penalty ends at a higher maximum than the fit's;
  * - DXK_ERR_DIFFERENT_ROWS if this pass differed from the first.
  */
 DXK_MUST_USE dxk_status dxk_fit_end_pass(dxk_fit *fit, bool *replay);
@@ -2744,14 +2744,12 @@ dxk_status dxk_fit_recalibrate_intercept(const float *logits,
                                          size_t count,
                                          dxk_recalibration *out);
 
-/** Fits a new intercept and slope, in a workspace of DXK_FIT_WORDS(1, 1). Fails as dxk_fit_run does. */
-DXK_MUST_USE
-dxk_status dxk_fit_recalibrate_intercept_and_slope(const float *logits,
-                                                   const dxk_truth *truths,
-                                                   size_t count,
-                                                   double *workspace,
-                                                   size_t workspace_len,
-                                                   dxk_recalibration *out);
+/**
+ * A new intercept and slope for a model, which also mends one that is too sure of itself, or not sure enough.
+ * First make a fit whose one input is the model's logit; it has their intervals too. A fit with any other
+ * inputs or terms gets DXK_ERR_INCOMPATIBLE.
+ */
+DXK_MUST_USE dxk_status dxk_fit_recalibration(const dxk_fit *fit, dxk_recalibration *out);
 
 /**
  * The recalibrated model, as the source for dxk_logistic_init. `out` points into `workspace`, which
@@ -3075,7 +3073,7 @@ DXK_MUST_USE dxk_status dxk_snapshot_kind(const uint8_t *bytes, size_t bytes_len
 #define DXK_FIT_SOFTMAX_WORDS(inputs, terms, classes)                                       \
     (((classes) - 1) * ((terms) + 1) * (4 * ((classes) - 1) * ((terms) + 1) + 7) +          \
      ((classes) + 8) * ((terms) + 1) +                                                      \
-     ((terms) < 7 ? 4 * ((terms) + 1) : 32) * ((terms) + (classes) + 5) +                   \
+     ((terms) < 5 ? ((terms) + 1) * ((terms) + 1) : 32) * ((terms) + (classes) + 5) +       \
      ((classes) + 1) * (inputs) + (classes) + 8)
 /** As DXK_FIT_SOFTMAX_WORDS, for a logistic fit. It does not depend on the number of rows. */
 #define DXK_FIT_WORDS(inputs, terms) DXK_FIT_SOFTMAX_WORDS(inputs, terms, 2)

@@ -138,10 +138,6 @@ impl Engine<'_> {
             return Err(Error::NumericRange);
         }
         let rounding = 4.0 * f64::EPSILON * state.summit.abs();
-        if is_firth && climb.height > state.summit + 1e-6 + rounding {
-            // Firth's likelihood has a higher maximum than the fit's, so no fall from that one means anything.
-            return Err(Error::Undefined);
-        }
         let is_settled = gain.abs() <= SETTLED * smaller(1.0, fall.abs()) + 1e-3 * rounding;
 
         let stride = if state.task == Task::TERM_TEST {
@@ -149,7 +145,12 @@ impl Engine<'_> {
             let has_arrived = left.abs() <= 4.0 * f64::EPSILON * far;
             if has_arrived && is_settled && climb.steps > 0 {
                 state.answer[0] = 2.0 * fall;
-                return Ok(Stage::IDLE);
+                // Firth's likelihood may have a higher maximum than the fit's, and then there is no test.
+                return if is_firth && fall < -1e-6 - rounding {
+                    Err(Error::Undefined)
+                } else {
+                    Ok(Stage::IDLE)
+                };
             }
             let longest = larger(3.0 * error, 3.0 * far);
             let may_move = !has_arrived && gain <= 0.1 * larger(1.0, fall);

@@ -8,12 +8,6 @@ use crate::stats::linear::{
     add_scaled, at, copy, dot, inverse_form, larger, pivot, rotate_in, row, row_mut, scale, set, tail_mut,
 };
 
-/// A choice without a branch, which rows in random order would mispredict.
-#[inline(always)]
-fn pick(first_wins: bool, first: f64, second: f64) -> f64 {
-    f64::from_bits(core::hint::select_unpredictable(first_wins, first.to_bits(), second.to_bits()))
-}
-
 impl Pass {
     /// Kahan's summation: a profile takes small differences of this sum.
     #[inline(never)]
@@ -31,7 +25,7 @@ impl Engine<'_> {
     }
 
     /// Sums the log likelihood, and leaves each row's residual in `logits`, its curvature in `factors`
-    /// and its probability in `scratch`.
+    /// and 1/2 less its probability in `scratch`.
     #[inline(never)]
     pub(super) fn weigh_rows(&mut self, count: usize) {
         let width = self.state.width;
@@ -49,15 +43,16 @@ impl Engine<'_> {
             let likelier = 1.0 / (1.0 + odds);
             let rarer = odds * likelier;
             let sign = 2.0 * at(block.labels, index) - 1.0;
-            let is_wrong = sign * logit < 0.0;
-            *residual = weight * sign * pick(is_wrong, likelier, rarer);
+            // 1 or 0, in place of a branch that rows in random order would mispredict.
+            let wrong = 0.5 - 0.5_f64.copysign(sign * logit);
+            *residual = weight * sign * (rarer + wrong * (likelier - rarer));
             *curvature = weight * likelier * rarer;
-            loss += weight * larger(-sign * logit, 0.0);
+            loss += weight * wrong * logit.abs();
             excess += odds + excess * odds;
             if at(block.weights, index + 1) != weight {
                 loss += weight * libm::log1p(core::mem::take(&mut excess));
             }
-            set(block.scratch, index, pick(logit < 0.0, rarer, likelier));
+            set(block.scratch, index, (0.5 - rarer).copysign(-logit));
         }
         self.state.pass.add(-loss);
     }
@@ -74,8 +69,7 @@ impl Engine<'_> {
             } else if stage == Stage::LEVERAGE {
                 // Firth (1993): each row adds its leverage times 1/2 - p.
                 copy(self.spare, rows.row(index));
-                *residual =
-                    *curvature * inverse_form(self.sums, self.spare) * (0.5 - at(block.scratch, index));
+                *residual = *curvature * inverse_form(self.sums, self.spare) * at(block.scratch, index);
             }
         }
         gram::add_rows(self.gradient, rows, residuals);

@@ -130,17 +130,21 @@ mod tiled {
     const LANES: usize = SLACK;
     const HEIGHT: usize = 4;
 
+    /// `N` values of each row, from `column` on.
+    #[inline(always)]
+    fn strip<const N: usize>(block: RowBlock<'_>, column: usize) -> impl Iterator<Item = &[f64; N]> {
+        let starts = (0..MOST_ROWS).map(move |index| column + index * block.width);
+        starts.map_while(move |start| block.values.get(start..start + N)?.first_chunk())
+    }
+
     /// `N` weighted sums of the `LANES` columns from `column` on.
     #[inline(always)]
     fn tile<const N: usize>(block: RowBlock<'_>, column: usize, weights: &[[f64; N]]) -> [[f64; LANES]; N] {
         let mut sums = [[0.0; LANES]; N];
-        let mut rest = block.values.get(column..).unwrap_or_default();
-        for weights in weights {
-            let Some(values) = rest.first_chunk::<LANES>() else { break };
+        for (weights, values) in weights.iter().zip(strip::<LANES>(block, column)) {
             for (sums, weight) in sums.iter_mut().zip(weights) {
                 *sums = core::array::from_fn(|lane| sums[lane] + weight * values[lane]);
             }
-            rest = rest.get(block.width..).unwrap_or_default();
         }
         sums
     }
@@ -166,9 +170,9 @@ mod tiled {
         let mut scaled = [[0.0; HEIGHT]; MOST_ROWS];
         let Some(scaled) = scaled.get_mut(..weights.len()) else { return };
         for top in (0..block.width).step_by(HEIGHT) {
-            for (index, (scaled, weight)) in scaled.iter_mut().zip(weights).enumerate() {
-                let values = block.values.get(index * block.width + top..).and_then(<[f64]>::first_chunk);
-                *scaled = values.unwrap_or(&[0.0; HEIGHT]).map(|value| weight * value);
+            for ((scaled, weight), values) in scaled.iter_mut().zip(weights).zip(strip::<HEIGHT>(block, top))
+            {
+                *scaled = values.map(|value| weight * value);
             }
             // Tiles line up with the right edge, so that only a narrow block has a partial one.
             let mut end = block.width;
