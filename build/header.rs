@@ -4,7 +4,10 @@
 //! - An enum becomes a fixed-width integer and `#define`s, since Arm compilers disagree on the size
 //!   of a C `enum`. An alias `dxk_rule` stands for an unchecked value of the enum `Rule`.
 //! - Only constants named `DXK_*` are exported, and every function's result must be used.
-//! - The files in `src/ffi/macros` are appended, since cbindgen writes no function-like macros.
+//! - The files in `src/ffi/macros` are added, since cbindgen writes no function-like macros.
+
+#[path = "sections.rs"]
+mod sections;
 
 use cbindgen::ir::{Enum, ItemContainer, Literal};
 use cbindgen::{Bindings, Builder, Config};
@@ -27,12 +30,13 @@ pub fn write() {
         function.annotations.must_use = true;
     }
     let choices = take_enums(&mut bindings);
-    bindings.config.after_includes.get_or_insert_default().push_str(&choices);
-    bindings.config.trailer.get_or_insert_default().insert_str(0, &macros());
+    let opening = bindings.config.header.take().expect("cbindgen.toml has a header");
+    let closing = bindings.config.trailer.take().expect("cbindgen.toml has a trailer");
 
-    let mut text = Vec::new();
-    bindings.write(&mut text);
-    let text = String::from_utf8(text).expect("the sources are UTF-8");
+    let mut declarations = Vec::new();
+    bindings.write(&mut declarations);
+    let declarations = String::from_utf8(declarations).expect("the sources are UTF-8");
+    let text = opening + &sections::arrange(&[choices, declarations, macros()].join("\n\n")) + &closing;
     // Rustdoc's links mean nothing to a C reader.
     let text = fold_short_comments(&text.replace("[`", "`").replace("`]", "`"));
     let out_dir = env::var("OUT_DIR").expect("cargo sets OUT_DIR");
@@ -120,7 +124,10 @@ fn macros() -> String {
     let entries = fs::read_dir("src/ffi/macros").expect("src/ffi/macros exists");
     let mut paths: Vec<_> = entries.map(|entry| entry.expect("a readable entry").path()).collect();
     paths.sort();
-    paths.iter().map(|path| fs::read_to_string(path).expect("a readable file") + "\n").collect()
+    paths
+        .iter()
+        .map(|path| fs::read_to_string(path).expect("a readable file").replace("/**", "\n/**"))
+        .collect()
 }
 
 fn snake_case(camel: &str) -> String {

@@ -41,11 +41,17 @@ pub struct Writer<'a> {
     buffer: &'a mut [u8],
     length: usize,
     digest: Digest<'static, u32, Lookup>,
+    only_counts: bool,
 }
 
 impl<'a> Writer<'a> {
     pub(crate) fn new(buffer: &'a mut [u8]) -> Self {
-        Self { buffer, length: 0, digest: CRC.digest() }
+        Self { buffer, length: 0, digest: CRC.digest(), only_counts: false }
+    }
+
+    /// A writer that spares the checksum, for when only the length is wanted.
+    pub(crate) fn counter() -> Self {
+        Self { only_counts: true, ..Self::new(&mut []) }
     }
 
     pub(crate) fn put(&mut self, field: impl Field) {
@@ -58,7 +64,9 @@ impl<'a> Writer<'a> {
 
     #[inline(never)]
     pub(crate) fn put_bytes(&mut self, bytes: &[u8]) {
-        self.digest.update(bytes);
+        if !self.only_counts {
+            self.digest.update(bytes);
+        }
         let room = self.buffer.get_mut(self.length..).unwrap_or_default();
         room.iter_mut().zip(bytes).for_each(|(place, &byte)| *place = byte);
         self.length = self.length.saturating_add(bytes.len());

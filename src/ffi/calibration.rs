@@ -220,13 +220,6 @@ pub unsafe extern "C" fn dxk_calibration_load(
     unsafe { ledger::load::<Inner>(calibration.cast(), bytes, bytes_len) }
 }
 
-/// Runs known answers through calibration. Fails with DXK_ERR_SELF_TEST.
-#[unsafe(no_mangle)]
-pub extern "C" fn dxk_calibration_self_test() -> dxk_status {
-    // SAFETY: there are no pointers.
-    unsafe { call((), |()| crate::self_test::calibration::run()) }
-}
-
 #[inline(never)]
 unsafe fn record(
     calibration: *mut dxk_calibration,

@@ -13,6 +13,8 @@ mod boundary;
 mod status;
 mod version;
 
+mod self_test;
+
 mod cutoff;
 
 /// cbindgen:ignore

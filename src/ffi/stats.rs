@@ -179,13 +179,6 @@ pub unsafe extern "C" fn dxk_beta_quantile(
     unsafe { deliver(is_lower(tail).and_then(|lower| stats::beta_inverse(a, b, p, lower)), out) }
 }
 
-/// Runs known answers through the intervals and distributions. Fails with DXK_ERR_SELF_TEST.
-#[unsafe(no_mangle)]
-pub extern "C" fn dxk_stats_self_test() -> dxk_status {
-    // SAFETY: there are no pointers.
-    unsafe { call((), |()| crate::self_test::stats::run()) }
-}
-
 fn is_lower(tail: dxk_tail) -> Result<bool> {
     Ok(Tail::try_from(tail)? == Tail::Lower)
 }

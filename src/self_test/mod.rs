@@ -13,6 +13,35 @@ pub mod stats;
 
 use crate::{Error, Result};
 
+/// Checks the float mode, then every part. This links nearly all of the library, so firmware that
+/// uses only some parts calls [`float_mode::run`] and their own tests.
+///
+/// ```
+/// dxkit::self_test::run()?;
+/// # Ok::<(), dxkit::Error>(())
+/// ```
+///
+/// # Errors
+/// [`Error::FloatMode`] or [`Error::SelfTest`].
+pub fn run() -> Result<()> {
+    float_mode::run()
+        .and_then(|()| stats::run())
+        .and_then(|()| confusion::run())
+        .and_then(|()| multiclass::run())
+        .and_then(|()| calibration::run())
+        .and_then(|()| roc::run())
+        .and_then(|()| logistic::run())
+        .and_then(|()| knn::run())
+        .and_then(|()| fit::run())
+        .and_then(|()| simulate::run())
+        .map_err(cause)
+}
+
+/// The inputs are good, so any error but the float mode's means that the arithmetic is wrong.
+pub(crate) fn cause(error: Error) -> Error {
+    if error == Error::FloatMode { error } else { Error::SelfTest }
+}
+
 /// Fails with `SelfTest` unless `holds`. Inputs must pass through `core::hint::black_box`, or the
 /// compiler works the answer out at build time.
 fn expect(holds: bool) -> Result<()> {

@@ -58,7 +58,7 @@ pub trait ReadPayload: WritePayload {
 pub trait Save: WritePayload {
     /// The length of this object's snapshot, as it is now.
     fn snapshot_len(&self) -> usize {
-        let mut counter = Writer::new(&mut []);
+        let mut counter = Writer::counter();
         self.write_payload(&mut counter);
         counter.length().saturating_add(OVERHEAD)
     }

@@ -20,12 +20,21 @@ struct Element {
     access: Access,
     /// The value that a failed call leaves in an output; NULL for all other regions.
     invalid: *const u8,
+    /// Constants of 16 or 32 bytes share one section, which a linker must keep whole.
+    _odd_size: usize,
 }
 
 impl Element {
     const fn of<T>(access: Access, invalid: *const T) -> Self {
         let (size, alignment_mask) = (size_of::<T>(), (align_of::<T>() - 1) as u8);
-        Self { size, most: isize::MAX as usize / size, alignment_mask, access, invalid: invalid.cast() }
+        Self {
+            size,
+            most: isize::MAX as usize / size,
+            alignment_mask,
+            access,
+            invalid: invalid.cast(),
+            _odd_size: 0,
+        }
     }
 }
 

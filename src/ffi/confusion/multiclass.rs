@@ -192,10 +192,3 @@ pub unsafe extern "C" fn dxk_multiclass_load(
     // SAFETY: the pointer contract.
     unsafe { ledger::load::<Inner>(table.cast(), bytes, bytes_len) }
 }
-
-/// Runs known answers through an N x N table. Fails with DXK_ERR_SELF_TEST.
-#[unsafe(no_mangle)]
-pub extern "C" fn dxk_multiclass_self_test() -> dxk_status {
-    // SAFETY: there are no pointers.
-    unsafe { call((), |()| crate::self_test::multiclass::run()) }
-}

@@ -196,13 +196,6 @@ pub unsafe extern "C" fn dxk_confusion_load(
     unsafe { call((modify(table), read_slice(bytes, bytes_len)), |(table, bytes)| table.load(bytes)) }
 }
 
-/// Runs known answers through a cut-off and a 2x2 table. Fails with DXK_ERR_SELF_TEST.
-#[unsafe(no_mangle)]
-pub extern "C" fn dxk_confusion_self_test() -> dxk_status {
-    // SAFETY: there are no pointers.
-    unsafe { call((), |()| crate::self_test::confusion::run()) }
-}
-
 #[inline(always)]
 unsafe fn record_score<S: Score>(
     table: *mut Confusion,

@@ -120,10 +120,3 @@ pub unsafe extern "C" fn dxk_fit_culprit(fit: *const dxk_fit, out: *mut u64) -> 
         })
     }
 }
-
-/// Fits known rows, and checks the answers. Fails with DXK_ERR_SELF_TEST.
-#[unsafe(no_mangle)]
-pub extern "C" fn dxk_fit_self_test() -> dxk_status {
-    // SAFETY: there are no pointers.
-    unsafe { call((), |()| crate::self_test::fit::run()) }
-}

@@ -18,3 +18,5 @@ pub(super) mod coefficients;
 mod stored;
 
 mod self_test;
+
+pub(super) use self_test::dxk_logistic_self_test;

@@ -1,0 +1,73 @@
+//! The self-tests. The logistic one is beside its calls, since it also checks their assembly.
+
+use super::status::{OK, dxk_status};
+use crate::{Result, self_test};
+
+/// Checks the float mode, then runs known answers through every part, with the tuned kernels. Fails
+/// with DXK_ERR_FLOAT_MODE or DXK_ERR_SELF_TEST. It links most of the library: firmware that uses only
+/// some parts calls dxk_float_mode_self_test and those parts' own tests.
+#[unsafe(no_mangle)]
+pub extern "C" fn dxk_self_test() -> dxk_status {
+    match self_test::run() {
+        Ok(()) => super::logistic::dxk_logistic_self_test(),
+        Err(error) => error as dxk_status,
+    }
+}
+
+/// Fails with DXK_ERR_FLOAT_MODE if the FPU flushes to zero, or does not round to nearest.
+#[unsafe(no_mangle)]
+pub extern "C" fn dxk_float_mode_self_test() -> dxk_status {
+    verdict(self_test::float_mode::run())
+}
+
+/// Runs known answers through calibration. Fails with DXK_ERR_SELF_TEST.
+#[unsafe(no_mangle)]
+pub extern "C" fn dxk_calibration_self_test() -> dxk_status {
+    verdict(self_test::calibration::run())
+}
+
+/// Runs known answers through an N x N table. Fails with DXK_ERR_SELF_TEST.
+#[unsafe(no_mangle)]
+pub extern "C" fn dxk_multiclass_self_test() -> dxk_status {
+    verdict(self_test::multiclass::run())
+}
+
+/// Runs known answers through a cut-off and a 2x2 table. Fails with DXK_ERR_SELF_TEST.
+#[unsafe(no_mangle)]
+pub extern "C" fn dxk_confusion_self_test() -> dxk_status {
+    verdict(self_test::confusion::run())
+}
+
+/// Fits known rows, and checks the answers. Fails with DXK_ERR_SELF_TEST.
+#[unsafe(no_mangle)]
+pub extern "C" fn dxk_fit_self_test() -> dxk_status {
+    verdict(self_test::fit::run())
+}
+
+/// Runs known distances and votes through the float and integer kernels. Fails with DXK_ERR_SELF_TEST.
+#[unsafe(no_mangle)]
+pub extern "C" fn dxk_knn_self_test() -> dxk_status {
+    verdict(self_test::knn::run())
+}
+
+/// Runs known answers through the three ROC sources and the AUC's variance. Fails with DXK_ERR_SELF_TEST.
+#[unsafe(no_mangle)]
+pub extern "C" fn dxk_roc_self_test() -> dxk_status {
+    verdict(self_test::roc::run())
+}
+
+/// Runs known answers through the generator, simulations, splits and scalers. Fails with DXK_ERR_SELF_TEST.
+#[unsafe(no_mangle)]
+pub extern "C" fn dxk_simulate_self_test() -> dxk_status {
+    verdict(self_test::simulate::run())
+}
+
+/// Runs known answers through the intervals and distributions. Fails with DXK_ERR_SELF_TEST.
+#[unsafe(no_mangle)]
+pub extern "C" fn dxk_stats_self_test() -> dxk_status {
+    verdict(self_test::stats::run())
+}
+
+fn verdict(result: Result<()>) -> dxk_status {
+    result.map_or_else(|error| self_test::cause(error) as dxk_status, |()| OK)
+}
