@@ -1,7 +1,7 @@
 /*
  * Calls a function once with good arguments, then once for each fault that each argument can have.
  *
- *     ROW(dxk_confusion_counts, OBJECT(given.table), OUT(given.counts));
+ *     ROW(dxk_confusion_counts, OBJECT(given.table), OUT(dxk_counts));
  *
  * Every pointer leads to a fresh heap block of exactly its length, so ASan sees any access past it.
  */
@@ -33,7 +33,7 @@ typedef enum { BY_VALUE, IS_READ, IS_WRITTEN, IS_SCRATCH, IS_RESULT } role;
 typedef struct {
     int id;
     role role;
-    unsigned faults; /* all are tried */
+    unsigned faults;  /* all are tried */
     unsigned allowed; /* those that make no error: the call must only survive them */
     const void *source;
     size_t bytes, element, alignment;
@@ -48,8 +48,11 @@ static struct {
     int count;
     int victim, partner; /* positions in `arguments`; the victim is -1 in the good call */
     unsigned fault;
-    unsigned long trials;
+    unsigned long trials, complaints;
 } row;
+
+/* Stands for memory that the caller has not filled. */
+static void *const blank = &row;
 
 /* Puts the test's objects back as they were made; the program defines it. */
 static void restore_fixtures(void);
@@ -64,13 +67,12 @@ static argument *argument_for(argument described) {
     return &row.arguments[row.count++];
 }
 
-static unsigned fault_of(const argument *it) { return row.victim >= 0 && it == &row.arguments[row.victim] ? row.fault : 0; }
+static unsigned fault_of(const argument *it) {
+    return row.victim >= 0 && it == &row.arguments[row.victim] ? row.fault : 0;
+}
 
-static double faulty_float(unsigned fault) { return fault == IS_NAN ? NAN : fault == IS_INFINITE ? INFINITY : -INFINITY; }
-
-static void *pointer_argument(argument described) {
-    const argument *it = argument_for(described);
-    return row.victim < 0 ? (void *)it->source : it->start;
+static double faulty_float(unsigned fault) {
+    return fault == IS_NAN ? NAN : fault == IS_INFINITE ? INFINITY : -INFINITY;
 }
 
 static double float_argument(int id, unsigned allowed, double value) {
@@ -97,8 +99,10 @@ static void place(argument *it, size_t room) {
     it->start = fault == IS_NULL ? NULL : it->block + offset;
     if (it->start == NULL) return;
     const size_t bytes = room < it->bytes ? room : it->bytes;
-    if (it->role == IS_RESULT) memset(it->start, STALE, bytes);
-    else memcpy(it->start, it->source, bytes);
+    if (it->source == blank)
+        memset(it->start, STALE, bytes);
+    else
+        memcpy(it->start, it->source, bytes);
 
     const double wide = faulty_float(fault);
     const float narrow = (float)wide;
@@ -108,18 +112,29 @@ static void place(argument *it, size_t room) {
     if (fault & FLOAT_FAULTS) memcpy(last, it->element == sizeof wide ? (const void *)&wide : &narrow, it->element);
 }
 
+static void *pointer_argument(argument described) {
+    argument *it = argument_for(described);
+    if (row.victim < 0) place(it, it->bytes);
+    return it->start;
+}
+
 static void place_arguments(void) {
     argument *const victim = &row.arguments[row.victim], *const partner = &row.arguments[row.partner];
     for (argument *it = row.arguments; it < row.arguments + row.count; it++) {
         if (it->role == BY_VALUE) continue;
         size_t room = it->bytes;
         /* A buffer's own length is the argument that follows it. */
-        if (it->id + 1 == victim->id && row.fault == IS_SHORT) room -= it->element;
-        if (it->id + 1 == victim->id && row.fault == IS_ZERO) room = 1;
+        const bool is_shortened = it->bytes > it->element && it->id + 1 == victim->id;
+        if (is_shortened && row.fault == IS_SHORT) room -= it->element;
+        if (is_shortened && row.fault == IS_ZERO) room = 1;
         if (it == partner && row.fault == IS_OVERLAPPED && room < victim->bytes) room = victim->bytes;
         place(it, room);
     }
-    if (row.fault == IS_OVERLAPPED) victim->start = partner->start;
+    if (row.fault != IS_OVERLAPPED) return;
+    if (victim->bytes > partner->bytes) {
+        memcpy(partner->start + partner->bytes, victim->start + partner->bytes, victim->bytes - partner->bytes);
+    }
+    victim->start = partner->start;
 }
 
 static bool trial_applies(void) {
@@ -160,7 +175,7 @@ static void demand(bool holds, dxk_status status, const char *complaint) {
     if (holds) return;
     printf("%s, marked argument %d, fault 0x%x: %s (%s)\n", row.function, row.victim + 1, row.fault, complaint,
            dxk_status_name(status));
-    exit(1);
+    row.complaints++;
 }
 
 static bool is_stale(const argument *it) {
@@ -178,7 +193,8 @@ static void judge_memory(const argument *it, dxk_status status) {
     if (it->role == IS_RESULT) {
         demand(row.fault & (IS_ZERO | IS_HUGE) || !is_stale(it), status, "a result was left stale");
     } else if (it->role == IS_READ || row.fault & POINTER_FAULTS) {
-        demand(memcmp(it->start, it->source, it->bytes) == 0, status, "an argument was changed");
+        const bool is_same = it->source == blank ? is_stale(it) : memcmp(it->start, it->source, it->bytes) == 0;
+        demand(is_same, status, "an argument was changed");
     }
 }
 
@@ -187,16 +203,14 @@ static void judge(dxk_status status) {
     digest_u64((uint64_t)status);
     if (row.victim < 0) {
         demand(status == DXK_OK, status, "the good call failed");
-        return;
-    }
-    if (!(row.arguments[row.victim].allowed & row.fault)) {
+    } else if (!(row.arguments[row.victim].allowed & row.fault)) {
         demand(status != DXK_OK, status, "the fault passed");
         demand(row.fault != IS_NULL || status == DXK_ERR_NULL, status, "the wrong status");
         demand(row.fault != IS_MISALIGNED || status == DXK_ERR_MISALIGNED, status, "the wrong status");
         demand(row.fault != IS_OVERLAPPED || status == DXK_ERR_OVERLAP, status, "the wrong status");
     }
     for (argument *it = row.arguments; it < row.arguments + row.count; it++) {
-        if (status != DXK_OK) judge_memory(it, status);
+        if (status != DXK_OK && row.victim >= 0) judge_memory(it, status);
     }
     for (argument *it = row.arguments; it < row.arguments + row.count; it++) free(it->block);
 }
@@ -204,35 +218,43 @@ static void judge(dxk_status status) {
 #define ROW(function, ...) \
     for (begin_row(#function); row.victim < row.count; next_trial()) judge(function(__VA_ARGS__))
 
-#define POINTER(first, whole, its_role, more_faults, tolerated)                                          \
-    ((__typeof__(&(first)))pointer_argument((argument){                                                  \
-        .id = __COUNTER__, .role = its_role, .faults = POINTER_FAULTS | (more_faults), .allowed = tolerated, \
-        .source = &(first), .bytes = sizeof(whole), .element = sizeof(first), .alignment = __alignof__(__typeof__(first))}))
+#define POINTER(first, length, its_role, more_faults, tolerated)                                 \
+    ((__typeof__(&(first)))pointer_argument((argument){.id = __COUNTER__,                        \
+                                                       .role = its_role,                         \
+                                                       .faults = POINTER_FAULTS | (more_faults), \
+                                                       .allowed = tolerated,                     \
+                                                       .source = &(first),                       \
+                                                       .bytes = length,                          \
+                                                       .element = sizeof(first),                 \
+                                                       .alignment = __alignof__(__typeof__(first))}))
 
 /* One value. PLAIN and CHANGE_PLAIN are for the types in which all zeros mean something. */
-#define OBJECT(it) POINTER(it, it, IS_READ, IS_ZEROED, 0)
-#define PLAIN(it) POINTER(it, it, IS_READ, IS_ZEROED, IS_ZEROED)
-#define OPTIONAL(it) POINTER(it, it, IS_READ, IS_ZEROED, IS_NULL | IS_ZEROED)
-#define CHANGE(it) POINTER(it, it, IS_WRITTEN, IS_ZEROED, 0)
-#define CHANGE_PLAIN(it) POINTER(it, it, IS_WRITTEN, IS_ZEROED, IS_ZEROED)
-#define NEW(it) POINTER(it, it, IS_WRITTEN, 0, 0)
-#define OUT(it) POINTER(it, it, IS_RESULT, 0, 0)
-#define OPTIONAL_OUT(it) POINTER(it, it, IS_RESULT, 0, IS_NULL)
+#define OBJECT(it) POINTER(it, sizeof(it), IS_READ, IS_ZEROED, 0)
+#define PLAIN(it) POINTER(it, sizeof(it), IS_READ, IS_ZEROED, IS_ZEROED)
+#define CHANGE(it) POINTER(it, sizeof(it), IS_WRITTEN, IS_ZEROED, 0)
+#define CHANGE_PLAIN(it) POINTER(it, sizeof(it), IS_WRITTEN, IS_ZEROED, IS_ZEROED)
+#define NEW(type) POINTER(*(type *)blank, sizeof(type), IS_WRITTEN, 0, 0)
+#define OUT(type) POINTER(*(type *)blank, sizeof(type), IS_RESULT, 0, 0)
+#define OPTIONAL_OUT(type) POINTER(*(type *)blank, sizeof(type), IS_RESULT, 0, IS_NULL)
 
 /* Arrays. A fault in the contents is in the last element. */
-#define FLOATS(array) POINTER((array)[0], array, IS_READ, FLOAT_FAULTS, 0)
-#define CHOICES(array) POINTER((array)[0], array, IS_READ, IS_NO_CHOICE, 0)
-#define VALUES(array) POINTER((array)[0], array, IS_READ, 0, 0)
-#define SCRATCH(array) POINTER((array)[0], array, IS_SCRATCH, 0, 0)
-#define RESULTS(array) POINTER((array)[0], array, IS_RESULT, 0, 0)
+#define FLOATS(array) POINTER((array)[0], sizeof(array), IS_READ, FLOAT_FAULTS, 0)
+#define OPTIONAL_FLOATS(array) POINTER((array)[0], sizeof(array), IS_READ, FLOAT_FAULTS, IS_NULL)
+#define CHOICES(array) POINTER((array)[0], sizeof(array), IS_READ, IS_NO_CHOICE, 0)
+#define VALUES(array) POINTER((array)[0], sizeof(array), IS_READ, 0, 0)
+#define OUTS(type, count) POINTER(*(type *)blank, (count) * sizeof(type), IS_RESULT, 0, 0)
 
-/* An array with its length, which must be the least that the call accepts. */
-#define ELEMENTS(array) (sizeof(array) / sizeof(array)[0])
-#define SIZED(kind, array) kind(array), LENGTH(ELEMENTS(array))
+/* Lengths: the least that the call accepts; one that a macro gives as an upper bound; a number of samples. */
 #define LENGTH(value) integer_argument(__COUNTER__, LENGTH_FAULTS, 0, value)
-/* A number of samples, of which fewer may do. */
+#define BOUND(value) integer_argument(__COUNTER__, LENGTH_FAULTS, IS_SHORT, value)
 #define COUNT(value) integer_argument(__COUNTER__, LENGTH_FAULTS, IS_ZERO | IS_SHORT, value)
 
+/* A buffer and its length. */
+#define SIZED(kind, array) kind(array), LENGTH(DXK_LEN(array))
+#define RESULTS(type, count) OUTS(type, count), LENGTH(count)
+#define ROOM(type, count, kind) POINTER(*(type *)blank, (count) * sizeof(type), IS_SCRATCH, 0, 0), kind(count)
+
 #define CHOICE(value) ((uint8_t)integer_argument(__COUNTER__, IS_NO_CHOICE, 0, value))
+/* A NUMBER may be infinite. */
 #define FINITE(value) float_argument(__COUNTER__, 0, value)
 #define NUMBER(value) float_argument(__COUNTER__, INFINITIES, value)
