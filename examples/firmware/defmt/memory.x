@@ -1,0 +1,5 @@
+/* QEMU's mps2-an386, a Cortex-M4. */
+MEMORY {
+    FLASH : ORIGIN = 0, LENGTH = 256K
+    RAM : ORIGIN = 0x20000000, LENGTH = 64K
+}
