@@ -47,7 +47,7 @@ on_cortex_m4() {
   timeout 60 qemu-system-arm -M mps2-an386 -nographic -semihosting -nic none -kernel "$1" </dev/null
 }
 
-# Runs a build of examples/c/study.c, and checks what it prints.
+# Runs a build of examples/c/study.c, and compares its text with the figures from scipy and scikit-learn.
 prints_the_study() {
   "$@" | diff - "$here/study.txt"
 }

@@ -26,6 +26,8 @@ const CONTENTS: [(&str, &[&str]); 5] = [
             "boards/cortex_m.c",
             "boards/cortex_m.ld",
             "boards/mps2.ld",
+            "tests/reference/data/wdbc.csv",
+            "tests/reference/data/README.md",
         ],
     ),
     ("licences/dxkit", &["LICENSE-MIT", "LICENSE-APACHE"]),

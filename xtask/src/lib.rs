@@ -6,6 +6,8 @@ pub mod dist;
 pub mod ffi_tests;
 pub mod header;
 pub mod library;
+#[cfg(doctest)]
+mod manual;
 pub mod process;
 pub mod program;
 pub mod size;

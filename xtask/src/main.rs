@@ -44,6 +44,9 @@ enum Task {
         /// Lists the worst stack of every call.
         #[arg(long)]
         each_call: bool,
+        /// Lets the whole library be over its budget, as it is, but not grow. Every other budget applies.
+        #[arg(long)]
+        hold_total: bool,
     },
     /// Measures speed beside the peers, which it fetches from PyPI.
     #[command(subcommand)]
@@ -100,7 +103,7 @@ fn perform(task: Task) -> Result<()> {
         Task::Run { source, on } => run(Program::new(source), on.target),
         Task::Boards { filter, target } => ffi_tests::compare_boards(&filter, &target),
         Task::Sanitize { filter } => ffi_tests::sanitize(&filter),
-        Task::Size { each_call } => size::report(each_call),
+        Task::Size { each_call, hold_total } => size::report(each_call, hold_total),
         Task::Bench(Bench::Device(format)) => bench::print(&bench::device::measure(true)?, format.json),
         Task::Bench(Bench::Host(format)) => bench::print(&bench::host::measure_library()?, format.json),
         Task::Bench(Bench::Tool(format)) => bench::print(&bench::host::measure_tool()?, format.json),

@@ -65,7 +65,7 @@ impl Program {
         }
         compile.arg(&self.source).args(&self.arguments);
         self.add_board(&mut compile, &target.board, library)?;
-        output(compile.arg(library.archive()).arg("-lm").arg("-o").arg(&executable))?;
+        quiet_output(compile.arg(library.archive()).arg("-lm").arg("-o").arg(&executable))?;
         Ok(executable)
     }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use std::sync::LazyLock;
 use xtask::library::{self, Library};
 use xtask::process::output;
-use xtask::program::WARNINGS;
+use xtask::program::{Program, WARNINGS};
 use xtask::target::HOST;
 use xtask::{ffi_tests, header};
 
@@ -29,4 +29,32 @@ fn header_compiles_as_c99_and_cpp11() -> Result<()> {
 #[test]
 fn c_and_cpp_programs_pass() -> Result<()> {
     ffi_tests::programs("")?.iter().try_for_each(|program| program.run(&LIBRARY).map(drop))
+}
+
+#[test]
+fn the_bad_input_table_has_every_function() -> Result<()> {
+    let table = std::fs::read_to_string(xtask::root().join("ffi-tests/bad_input.c"))?;
+    let named: Vec<_> = table.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
+    let mut missing = xtask::symbols::exported(&HOST, &LIBRARY.archive())?;
+    let header = std::fs::read_to_string(header::committed_path())?;
+    assert_eq!(header.matches("\nDXK_MUST_USE").count(), missing.len(), "the header and the library differ");
+    missing.retain(|function| !named.contains(&function.as_str()));
+    assert!(missing.is_empty(), "ffi-tests/bad_input.c lacks {missing:?}");
+    Ok(())
+}
+
+#[test]
+fn an_ignored_status_is_a_warning_in_c_and_cpp() -> Result<()> {
+    for (compiler, name, call) in [
+        ("gcc", "ignored.c", "dxk_self_test()"),
+        ("g++", "ignored.cpp", "dxk::self_test()"),
+        ("g++", "ignored.cpp", "dxk::Confusion().sensitivity()"),
+    ] {
+        let source = xtask::out_folder("ignored")?.join(name);
+        let header = if compiler == "gcc" { "dxkit.h" } else { "dxkit.hpp" };
+        std::fs::write(&source, format!("#include \"{header}\"\nint main(void) {{ {call}; }}\n"))?;
+        let error = Program::new(source).build(&LIBRARY).expect_err(call);
+        assert!(error.to_string().contains("unused-result"), "{error}");
+    }
+    Ok(())
 }

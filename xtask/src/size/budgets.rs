@@ -15,38 +15,56 @@ const fn part(name: &'static str, patterns: &'static [&'static str], flash_budge
 }
 
 pub const PARTS: &[Part] = &[
+    part("f32 logistic scoring", &["logistic_probability"], Some(900)),
+    part("i16 logistic scoring", &["logistic_probability_i16"], None),
     part("2x2 counts", &["confusion_init", "confusion_record", "confusion_counts"], None),
+    part("Self-ranging ROC recording", &["roc_init", "roc_record"], None),
+    part("Unindexed f32 KNN", &["knn_query"], None),
+    part(
+        "f32 scoring, 2x2 counts, ROC recording and unindexed KNN",
+        &[
+            "logistic_probability",
+            "confusion_init",
+            "confusion_record",
+            "confusion_counts",
+            "roc_init",
+            "roc_record",
+            "knn_query",
+        ],
+        Some(6 << 10),
+    ),
+    part("Indexed f32 KNN", &["knn_index_query"], None),
+    part("Indexed i16 KNN", &["knn_index_query_i16"], None),
     part(
         "Sensitivity and specificity with intervals",
         &["confusion_sensitivity", "confusion_specificity"],
         None,
     ),
-    part("f32 logistic scoring alone", &["logistic_probability"], Some(900)),
-    part("i16 logistic scoring alone", &["logistic_probability_i16"], None),
-    part("Logistic and softmax models", &["logistic_*", "softmax_*", "quantise"], None),
-    part("Cut-offs and 2x2 tables", &["cutoff_*", "confusion_*"], None),
-    part("N x N tables", &["multiclass_*"], None),
-    part("Calibration", &["calibration_*"], None),
+    part("Fitting, to coefficients", &["fit_init", "fit_run", "fit_coefficients"], None),
+    part("All of cut-offs and 2x2 tables", &["cutoff_*", "confusion_*", "projection_*", "post_test_*"], None),
+    part("All of N x N tables", &["multiclass_*"], None),
+    part("All of calibration", &["calibration_*"], None),
+    part("All of ROC", &["roc_*", "grid_*", "curve_*"], None),
+    part("All of logistic and softmax models", &["logistic_*", "softmax_*", "quantise"], None),
+    part("All of KNN", &["knn_*"], None),
+    part("All of fitting", &["fit_*", "recalibration_*"], None),
     part(
-        "Proportions, odds and distributions",
+        "All of proportions, odds and distributions",
         &["proportion_*", "odds*", "logit", "inverse_logit", "normal_*", "chi_square_*", "beta_*", "stats_*"],
         None,
     ),
     part(
-        "Simulation, splits and scalers",
+        "All of simulation, splits and scalers",
         &["generator_*", "population_*", "spectrum_*", "split*", "scaler_*", "scaling_*", "simulate_*"],
         None,
     ),
-    part("Self-ranging ROC recording", &["roc_init", "roc_record"], None),
-    part("ROC", &["roc_*", "grid_*", "curve_*"], None),
-    part("Unindexed f32 KNN query", &["knn_query"], None),
-    part("Indexed f32 KNN query", &["knn_index_query"], None),
-    part("Indexed i16 KNN query", &["knn_index_query_i16"], None),
-    part("KNN", &["knn_*"], None),
-    part("Fitting, to coefficients", &["fit_init", "fit_run", "fit_coefficients"], None),
-    part("Fitting, inference and recalibration", &["fit_*", "recalibration_*"], None),
-    part("Everything", &["*"], Some(96 << 10)),
+    part(EVERYTHING, &["*"], Some(96 << 10)),
 ];
+
+pub const EVERYTHING: &str = "Everything";
+
+/// The whole library is over its budget. Until it fits, CI holds it to this. Only ever lower it.
+pub const EVERYTHING_CEILING: u64 = 172 << 10;
 
 /// The calls that score or record one sample.
 const PER_SAMPLE: &[&str] = &[

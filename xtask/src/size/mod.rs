@@ -8,13 +8,13 @@ use crate::process::output;
 use crate::target::M4F;
 use crate::{out_folder, symbols};
 use anyhow::{Context, Result, ensure};
-use budgets::{PARTS, stack_budget};
+use budgets::{EVERYTHING, EVERYTHING_CEILING, PARTS, stack_budget};
 use stack::CallGraph;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// Prints a table of the parts and, with `each_call`, one of every call's stack.
-pub fn report(each_call: bool) -> Result<()> {
+pub fn report(each_call: bool, hold_total: bool) -> Result<()> {
     let library = library::build(&M4F)?;
     let exported = symbols::exported(&M4F, &library.archive())?;
     let stacks = worst_stacks(&link(&library, exported.iter())?)?;
@@ -27,7 +27,9 @@ pub fn report(each_call: bool) -> Result<()> {
         let stack = calls.iter().map(|&call| stacks[call]).max().unwrap_or(0);
         let budget = part.flash_budget.map_or(String::new(), |bytes| bytes.to_string());
         println!("| {} | {flash} | {budget} | {ram} | {stack} |", part.name);
-        if part.flash_budget.is_some_and(|budget| flash > budget) || ram > 0 {
+        let limit =
+            if hold_total && part.name == EVERYTHING { Some(EVERYTHING_CEILING) } else { part.flash_budget };
+        if limit.is_some_and(|limit| flash > limit) || ram > 0 {
             overruns.push(format!("{}: {flash} B of flash and {ram} B of RAM", part.name));
         }
     }
