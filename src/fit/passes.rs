@@ -25,15 +25,23 @@ pub(super) fn mix(hash: u64, word: u64) -> u64 {
 /// does not depend on how the rows were divided, and vectorises.
 #[inline(always)]
 fn hash_values(rows: &Rows<'_>, indices: Range<usize>, first: u64) -> u64 {
-    let add = |sum: u64, (offset, value): (usize, f64)| {
-        sum.wrapping_add(mix(first.wrapping_add(offset as u64), value.to_bits().rotate_left(32)))
-    };
+    let keyed =
+        |offset: usize, value: f64| mix(first.wrapping_add(offset as u64), value.to_bits().rotate_left(32));
+    // Plain loops: a `fold` may not be inlined, and would then miss the wide vectors.
+    let mut sum = 0_u64;
     match rows.values {
         Values::Double(values) if cfg!(not(target_os = "none")) => {
-            values.get(indices).unwrap_or_default().iter().copied().enumerate().fold(0, add)
+            for (offset, &value) in values.get(indices).unwrap_or_default().iter().enumerate() {
+                sum = sum.wrapping_add(keyed(offset, value));
+            }
         }
-        _ => indices.map(|index| rows.value(index)).enumerate().fold(0, add),
+        _ => {
+            for (offset, index) in indices.enumerate() {
+                sum = sum.wrapping_add(keyed(offset, rows.value(index)));
+            }
+        }
     }
+    sum
 }
 
 impl State {
