@@ -82,6 +82,6 @@ int main(void) {
     dxk_bounded auc;
     check(dxk_confusion_sensitivity(&copy.table, 0.95, &sensitivity));
     check(dxk_curve_auc(&curve, &auc));
-    printf("%d samples: sensitivity %.2f, AUC %.2f\n", SAMPLES, sensitivity.value, auc.value);
+    printf("%d samples: sensitivity %.2f, AUC %.3f\n", SAMPLES, sensitivity.value, auc.value);
     return 0;
 }

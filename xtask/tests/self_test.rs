@@ -8,13 +8,14 @@ use xtask::target::M4F;
 use xtask::{library, root};
 
 /// An instruction; the byte and the bits that turn it into another; and the parts that must notice.
-const FAULTS: [(&str, usize, u8, &[&str]); 3] = [
+const FAULTS: [(&str, usize, u8, &[&str]); 4] = [
     // To `smull`, in the multiplication of doubles above all.
     ("umull", 0, 0x20, &["stats", "confusion", "multiclass", "calibration", "roc", "fit", "simulate"]),
     // To `vnmul`, which negates the product.
     ("vmul.f32", 2, 0x40, &["logistic", "knn"]),
-    // To `smlsd`, which subtracts. Only the tuned integer kernels have it.
-    ("smlad", 0, 0x60, &["logistic", "knn"]),
+    // To `smlsd` and `smlsld`, which subtract. Only the tuned integer kernels have these.
+    ("smlad", 0, 0x60, &["knn"]),
+    ("smlald", 0, 0x10, &["logistic"]),
 ];
 
 #[test]
