@@ -164,9 +164,10 @@ def knn_peers(
         return partial(flat.search_c, len(some), faiss.swig_ptr(some), K, *map(faiss.swig_ptr, (distances, nearest)))
 
     one_by_one = [queries[number : number + 1] for number in range(singles)]
-    single, batch = {"faiss": best_time(each([search(query) for query in one_by_one]))}, {}
-    for name, threshold in (("faiss with BLAS", 2), ("faiss", 2**30)):
+    single, batch = {}, {}
+    for name, threshold in (("faiss with BLAS", 1), ("faiss", 2**30)):
         faiss.cvar.distance_compute_blas_threshold = threshold
+        single[name] = best_time(each([search(query) for query in one_by_one]))
         batch[name] = best_time(search(queries))
     for algorithm in ["brute"] + ["kd_tree"] * (rows.shape[1] < 16):
         peer = KNeighborsClassifier(K, algorithm=algorithm).fit(rows, labels)

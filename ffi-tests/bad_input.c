@@ -249,8 +249,7 @@ static void fits(void) {
     ROW(dxk_fit_test_result, OBJECT(given.tested.it), OUT(dxk_fit_test));
     ROW(dxk_fit_device_coefficients, CHANGE(given.fit.it), VALUES(ranges), COUNT(INPUTS), OUT(dxk_coefficients));
     ROW(dxk_fit_recalibrate_intercept, LABELLED(FLOATS, scores), OUT(dxk_recalibration));
-    ROW(dxk_fit_recalibrate_intercept_and_slope, LABELLED(FLOATS, scores), ROOM(double, DXK_FIT_WORDS(1, 1), LENGTH),
-        OUT(dxk_recalibration));
+    ROW(dxk_fit_recalibration, OBJECT(given.on_logits.it), OUT(dxk_recalibration));
     ROW(dxk_recalibration_apply, APPLIED(logistic));
     ROW(dxk_recalibration_apply_i16, APPLIED(logistic_i16));
 }

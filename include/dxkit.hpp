@@ -486,6 +486,7 @@ public:
         return result_of(dxk_fit_interval_result, this->get(), step);
     }
     Result<dxk_fit_test> test_result() const { return result_of(dxk_fit_test_result, this->get()); }
+    Result<dxk_recalibration> recalibration() const { return result_of(dxk_fit_recalibration, this->get()); }
     Result<dxk_coefficients> device_coefficients(Span<const dxk_range> ranges = {}) {
         return result_of(dxk_fit_device_coefficients, this->get(), ranges.data, ranges.size);
     }

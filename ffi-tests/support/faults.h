@@ -131,9 +131,9 @@ static void place_arguments(void) {
         place(it, room);
     }
     if (row.fault != IS_OVERLAPPED) return;
-    if (victim->bytes > partner->bytes) {
-        memcpy(partner->start + partner->bytes, victim->start + partner->bytes, victim->bytes - partner->bytes);
-    }
+    /* The shared block holds an object, if either is one, so that the pointers in it stay good. */
+    const size_t kept = partner->faults & IS_ZEROED ? partner->bytes : 0;
+    if (victim->bytes > kept) memcpy(partner->start + kept, victim->start + kept, victim->bytes - kept);
     victim->start = partner->start;
 }
 

@@ -66,7 +66,7 @@ static struct {
     WITH_STORAGE(dxk_knn_store, uint32_t, DXK_KNN_STORE_WORDS(SAMPLES + 1, INPUTS)) store;
     WITH_STORAGE(dxk_knn_store_i16, uint32_t, DXK_KNN_STORE_WORDS_I16(SAMPLES + 1, INPUTS)) store_i16;
     WITH_STORAGE(dxk_fit, double, DXK_FIT_WORDS(INPUTS, INPUTS))
-    fresh, mid_pass, refusing, fit, smaller, profiled, tested;
+    fresh, mid_pass, refusing, fit, smaller, profiled, tested, on_logits;
     dxk_generator generator;
 } given, pristine;
 
@@ -134,6 +134,9 @@ static void make_fits(void) {
     const dxk_fit_rows unlabelled = {.count = SAMPLES, .input_count = INPUTS, .measurements = rows, .labels = classes};
     CHECK_OK(dxk_fit_init(&given.smaller.it, &smaller, STORAGE(given.smaller)));
     CHECK_OK(dxk_fit_run(&given.smaller.it, &fit_rows));
+    const dxk_fit_rows logits = {.count = SAMPLES, .input_count = 1, .measurements = scores, .labels = truths};
+    CHECK_OK(dxk_fit_init(&given.on_logits.it, &(dxk_fit_design){.input_count = 1}, STORAGE(given.on_logits)));
+    CHECK_OK(dxk_fit_run(&given.on_logits.it, &logits));
     CHECK_OK(dxk_fit_init(&given.fresh.it, &design, STORAGE(given.fresh)));
 #define COPY_FIT(copy, source) CHECK_OK(dxk_fit_copy(&given.copy.it, &given.source.it, STORAGE(given.copy)))
     COPY_FIT(mid_pass, fresh);
