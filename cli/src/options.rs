@@ -114,9 +114,9 @@ pub struct Testing {
     #[arg(long, value_name = "COLUMN")]
     pub split: Option<String>,
     /// Evaluate on this share of each class, drawn at random
-    #[arg(long, value_name = "FRACTION", value_parser = fraction, conflicts_with_all = ["test", "split"])]
+    #[arg(long, value_name = "FRACTION", value_parser = fraction, conflicts_with = "split")]
     pub holdout: Option<f64>,
-    /// The same seed holds out the same rows, on any machine
+    /// The same seed holds out the same rows, for any formula and on any machine
     #[arg(long, default_value_t = 1, requires = "holdout")]
     pub seed: u64,
     /// With two classes, scores from this on are called positive [default: 0.5]

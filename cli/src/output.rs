@@ -57,6 +57,7 @@ fn stage(path: &Path) -> Result<(PathBuf, NamedTempFile)> {
         ensure!(!existing.permissions().readonly(), "it is read-only");
         fs::canonicalize(path)?
     } else {
+        ensure!(!path.to_string_lossy().ends_with(std::path::is_separator), "it names a folder");
         let path = std::path::absolute(path)?;
         let (folder, name) = path.parent().zip(path.file_name()).context("it has no file name")?;
         fs::canonicalize(folder)?.join(name)

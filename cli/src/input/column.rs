@@ -1,9 +1,9 @@
 //! Turns one column's cells into numbers, or into the codes of their labels.
 
-use super::decimal::find_mark;
+use super::decimal::{ask_for_mark, customary_mark, find_mark};
 use super::labels::{Label, Labels, key_order, label_key};
 use super::layout::cell_text;
-use super::number::{self, Mark};
+use super::number::{self, Evidence, Mark};
 use super::sheet::Sheet;
 use crate::limits;
 use crate::words::{listed, quoted};
@@ -40,6 +40,8 @@ pub struct ColumnReader<'a> {
     spellings: Vec<Spelling>,
     codes: HashMap<Box<[u8]>, f64, foldhash::fast::RandomState>,
     keys: usize,
+    /// How many cells were read as grouped by what is usually the decimal mark, and the first of them.
+    oddly_grouped: Option<(usize, String, u64)>,
 }
 
 impl<'a> ColumnReader<'a> {
@@ -52,6 +54,7 @@ impl<'a> ColumnReader<'a> {
             spellings: Vec::new(),
             codes: HashMap::default(),
             keys: 0,
+            oddly_grouped: None,
         }
     }
 
@@ -87,11 +90,14 @@ impl<'a> ColumnReader<'a> {
         }
     }
 
-    fn read_number(&self, text: &str, offset: u64, mark: &mut LazyMark) -> Result<f64> {
+    fn read_number(&mut self, text: &str, offset: u64, mark: &mut LazyMark) -> Result<f64> {
         if mark.known.is_none() && number::has_mark(text) {
             mark.known = Some(find_mark(self.sheet, &mark.columns)?);
         }
         let mark = mark.known.unwrap_or(Mark::Point);
+        if mark != customary_mark(self.sheet) && number::evidence(text) == Evidence::Holds(mark.other()) {
+            self.oddly_grouped.get_or_insert_with(|| (0, text.into(), offset)).0 += 1;
+        }
         number::parse(text, mark).ok_or_else(|| {
             let mark = mark.character();
             self.error(offset, format!("{} is not a number where the decimal mark is '{mark}'", quoted(text)))
@@ -129,6 +135,16 @@ impl<'a> ColumnReader<'a> {
         self.spellings.push(Spelling { text, key, first_offset: offset });
         self.codes.insert(cell.into(), code);
         Ok(code)
+    }
+
+    /// A column whose `cells` are all like 7,412 may have another decimal mark than its neighbours.
+    pub fn check_grouping(&self, cells: usize) -> Result<()> {
+        match &self.oddly_grouped {
+            Some((count, text, offset)) if *count == cells && self.sheet.stated_mark.is_none() => {
+                Err(self.error(*offset, ask_for_mark(text)))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Measurements with their unit typed in each cell must not become categories.
@@ -171,7 +187,10 @@ impl<'a> ColumnReader<'a> {
                     label.first_offset = label.first_offset.min(*first_offset);
                 }
                 _ => {
-                    let text = if number::parse_either(text).is_some() { key } else { text }.clone();
+                    // The key of 1,125 is only one of its two readings.
+                    let is_plain_number =
+                        number::is_number(text) && number::evidence(text) != Evidence::Holds(Mark::Comma);
+                    let text = if is_plain_number { key } else { text }.clone();
                     labels.push(Label {
                         text,
                         key: key.clone(),

@@ -15,6 +15,27 @@ struct Hints {
     has_whole_number: bool,
 }
 
+impl Hints {
+    /// Grouped thousands mostly come with smaller numbers such as 900, and three decimals do not.
+    fn suits(&self, mark: Mark) -> bool {
+        let unlikely = if self.has_whole_number { mark } else { mark.other() };
+        self.doubtful[unlikely as usize].is_none()
+    }
+}
+
+/// The mark that goes with the file's separator.
+pub fn customary_mark(sheet: &Sheet) -> Mark {
+    if sheet.separator() == b';' { Mark::Comma } else { Mark::Point }
+}
+
+pub fn ask_for_mark(cell: &str) -> String {
+    format!(
+        "{} could hold a decimal mark or grouped thousands, and the other cells do not settle it; give \
+         --decimal point or --decimal comma",
+        quoted(cell)
+    )
+}
+
 /// The mark of the numbers in `columns`: as stated, or as the first telling cell shows.
 pub fn find_mark(sheet: &Sheet, columns: &[usize]) -> Result<Mark> {
     if let Some(mark) = sheet.stated_mark {
@@ -42,23 +63,20 @@ pub fn find_mark(sheet: &Sheet, columns: &[usize]) -> Result<Mark> {
         });
         Ok(if proven.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     })?;
+    // Another column may hold no numbers at all, but times such as 12.30 or lists such as 1,2.
+    let proven_elsewhere = proven_elsewhere.filter(|&mark| hints.iter().all(|hints| hints.suits(mark)));
     proven.or(proven_elsewhere).map_or_else(|| usual_mark(sheet, columns, &hints), Ok)
 }
 
 /// With no proof, the mark that goes with the separator, unless a cell speaks against it.
 fn usual_mark(sheet: &Sheet, columns: &[usize], hints: &[Hints]) -> Result<Mark> {
-    let usual = if sheet.separator() == b';' { Mark::Comma } else { Mark::Point };
+    let usual = customary_mark(sheet);
     for (&column, hints) in columns.iter().zip(hints) {
         // Beside 900, 1.234 is as likely to be grouped, except where commas separate the cells.
         let is_mixed = hints.has_whole_number && sheet.separator() != b',';
         let usual_doubt = hints.doubtful[usual as usize].as_ref().filter(|_| is_mixed);
         if let Some((cell, offset)) = hints.doubtful[usual.other() as usize].as_ref().or(usual_doubt) {
-            let problem = format!(
-                "{} could hold a decimal mark or grouped thousands, and no other cell tells; give --decimal \
-                 point or --decimal comma",
-                quoted(cell)
-            );
-            return Err(sheet.error_in_cell(*offset, column, problem));
+            return Err(sheet.error_in_cell(*offset, column, ask_for_mark(cell)));
         }
     }
     Ok(usual)

@@ -4,10 +4,13 @@ use super::number;
 use std::cmp::Ordering;
 use unicode_normalization::UnicodeNormalization;
 
+/// From here on, different codes such as lot numbers can round to one `f64`.
+const EXACT_INTEGERS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+
 /// What two spellings of one label share.
 pub fn label_key(label: &str) -> String {
     let label = number::trimmed(label);
-    match number::parse_either(label) {
+    match number::parse_either(label).filter(|number| number.abs() < EXACT_INTEGERS) {
         // Adding zero turns minus zero into zero.
         Some(number) => (number + 0.0).to_string(),
         None => label

@@ -27,8 +27,10 @@ pub fn trimmed(cell: &str) -> &str {
 
 pub fn is_missing(cell: &str) -> bool {
     const SPELLINGS: [&str; 8] = ["", "NA", "N/A", "#N/A", "<NA>", "NaN", "NULL", "."];
+    // Excel writes #N/A in its user's language.
+    const TRANSLATED: [&str; 7] = ["#NV", "#N/D", "#N/B", "#I/T", "#SAKNAS!", "#PUUTTUU!", "#Н/Д"];
     // "Na" is sodium.
-    cell != "Na" && SPELLINGS.iter().any(|spelling| spelling.eq_ignore_ascii_case(cell))
+    cell != "Na" && SPELLINGS.iter().chain(&TRANSLATED).any(|spelling| spelling.eq_ignore_ascii_case(cell))
 }
 
 /// The usual case, without allocating: a finite number with nothing around it and no grouping.

@@ -1,7 +1,8 @@
 //! A file's header and rows, and the places in it that messages name.
 
-use super::layout::{self, Layout, name_key};
-use super::number::Mark;
+use super::decimal::{customary_mark, find_mark};
+use super::layout::{self, Layout, cell_text, name_key};
+use super::number::{Mark, is_number};
 use super::source::Source;
 use crate::progress::Progress;
 use crate::words::{counted, listed, quoted};
@@ -47,6 +48,12 @@ impl Sheet {
 
     pub fn is_ascii(&self) -> bool {
         self.source.is_ascii()
+    }
+
+    /// The decimal mark for numbers added to a copy of this file, where no used column has shown one.
+    pub fn mark_to_write(&self) -> Mark {
+        let found = (self.separator() != b',').then(|| find_mark(self, &[]).ok()).flatten();
+        found.unwrap_or_else(|| customary_mark(self))
     }
 
     pub fn has_column(&self, name: &str) -> bool {
@@ -97,11 +104,11 @@ impl Sheet {
     }
 
     /// Visits each row of data, with the offset that identifies it. Every row has a cell for each
-    /// named column.
+    /// named column. Returns the last row if it was passed over as a total.
     pub fn for_each_row(
         &self,
         mut visit: impl FnMut(&ByteRecord, u64) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
+    ) -> Result<Option<(ByteRecord, u64)>> {
         let progress = Progress::new(format!("Reading {}", self.name()), Some(self.source.bytes));
         let mut reader = layout::csv_reader(self.source.text()?, self.separator());
         let needed_cells = self.names().iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
@@ -138,17 +145,23 @@ impl Sheet {
                 break;
             }
         }
-        Ok(())
+        Ok(held)
     }
 
     fn check_shape(&self, row: &ByteRecord, needed_cells: usize) -> Result<()> {
         let width = self.names().len();
         // An open quote takes in the lines after it, which would otherwise vanish unnoticed.
-        let holds_a_row = |cell: &[u8]| {
-            let mut later_lines = cell.split(|&byte| byte == b'\n' || byte == b'\r').skip(1);
-            later_lines.any(|line| memchr::memchr_iter(self.separator(), line).count() + 1 >= width)
+        let holds_a_row = |(column, cell): (usize, &[u8])| {
+            let lines = cell.split(|&byte| byte == b'\n' || byte == b'\r');
+            let cells: Vec<_> =
+                lines.map(|line| memchr::memchr_iter(self.separator(), line).count() + 1).collect();
+            let [first, later @ ..] = &cells[..] else { return false };
+            // As with ditto marks: the rest of this row, and the next one up to the same column.
+            let joins_two_rows = column + first == width && later.last() == Some(&(column + 1));
+            joins_two_rows || later.iter().any(|&cells| cells >= width)
         };
-        if memchr::memchr2(b'\n', b'\r', row.as_slice()).is_some() && row.iter().any(holds_a_row) {
+        if memchr::memchr2(b'\n', b'\r', row.as_slice()).is_some() && row.iter().enumerate().any(holds_a_row)
+        {
             bail!("a quote opens here and is not closed in this row");
         }
         let has_extra = row.len() > width && row.iter().skip(width).any(|cell| !cell.trim_ascii().is_empty());
@@ -176,10 +189,10 @@ impl Sheet {
     }
 }
 
-/// A comment, or a rule of dashes.
+/// A comment, or a rule of dashes. A row such as "# 7,0.5" is a sample.
 fn is_remark(row: &ByteRecord) -> bool {
     let is_rule = row.as_slice().iter().all(|byte| b"-=_ ".contains(byte));
-    is_rule || row[0].starts_with(b"# ")
+    is_rule || (row[0].starts_with(b"# ") && !row.iter().any(|cell| is_number(&cell_text(cell))))
 }
 
 fn is_total(row: &ByteRecord) -> bool {

@@ -2,12 +2,17 @@
 
 use super::column::{ColumnReader, LazyMark, Wanted};
 use super::labels::Labels;
-use super::number::Mark;
+use super::layout::cell_text;
+use super::number::{self, Mark};
 use super::sheet::Sheet;
 use crate::limits;
 use crate::words::quoted;
 use anyhow::{Result, bail, ensure};
+use csv::ByteRecord;
 use std::ops::ControlFlow;
+
+/// How far a sum may be from that of the cells as they were saved, relative.
+const SUM_ROUNDING: f64 = 0.01;
 
 pub struct Table {
     /// Row after row. A label is held as its position in its column's labels.
@@ -32,7 +37,7 @@ impl Table {
         let mut mark = LazyMark { known: None, columns: numeric.map(|&(column, _)| column).collect() };
         let (mut values, mut offsets, mut left_out) = (Vec::new(), Vec::new(), 0);
         let mut missing = vec![0_usize; width];
-        sheet.for_each_row(|row, offset| {
+        let total = sheet.for_each_row(|row, offset| {
             let mut is_complete = true;
             for (reader, missing) in readers.iter_mut().zip(&mut missing) {
                 let value = reader.read(&row[reader.column], offset, &mut mark)?;
@@ -66,9 +71,34 @@ impl Table {
             );
         }
         readers.iter().try_for_each(ColumnReader::check_units)?;
+        for (reader, missing) in readers.iter().zip(missing) {
+            reader.check_grouping(offsets.len() + left_out - missing)?;
+        }
         let labels =
             readers.iter().enumerate().map(|(first, reader)| reader.finish(&mut values, first, width));
-        Ok(Self { labels: labels.collect(), values, offsets, left_out, mark: mark.known })
+        let table = Self { labels: labels.collect(), values, offsets, left_out, mark: mark.known };
+        if let Some((row, offset)) = total.filter(|(row, _)| table.could_be_a_sample(row, columns)) {
+            let problem = format!(
+                "{} could be a label or start a row of totals; move the row up, or delete it",
+                quoted(&cell_text(&row[0]))
+            );
+            return Err(sheet.error_in_cell(offset, 0, problem));
+        }
+        Ok(table)
+    }
+
+    /// Whether a last row that starts with "Total" has that in a used column, is complete, and holds no sum.
+    fn could_be_a_sample(&self, row: &ByteRecord, columns: &[(usize, Wanted)]) -> bool {
+        let is_sample_cell = |(position, &(column, _)): (usize, &(usize, Wanted))| {
+            let text = cell_text(row.get(column).unwrap_or_default());
+            if number::is_missing(&text) || self.labels[position].is_some() {
+                return !number::is_missing(&text);
+            }
+            let sum: f64 = self.column(position).sum();
+            let value = number::parse(&text, self.mark.unwrap_or(Mark::Point));
+            value.is_some_and(|value| (value - sum).abs() > SUM_ROUNDING * sum.abs())
+        };
+        columns.iter().any(|&(column, _)| column == 0) && columns.iter().enumerate().all(is_sample_cell)
     }
 
     pub fn width(&self) -> usize {

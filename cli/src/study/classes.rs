@@ -1,6 +1,6 @@
 //! Which class each label of the outcome stands for.
 
-use crate::input::{Labels, Sheet, Table};
+use crate::input::{Label, Labels, Sheet, Table};
 use crate::options::Reading;
 use crate::words::{counted, listed, quoted};
 use anyhow::{Result, bail};
@@ -64,12 +64,16 @@ impl Classes {
         self.names.len() == 2
     }
 
+    pub fn of_label(&self, label: &Label) -> Option<u8> {
+        self.keys.iter().find(|(key, _)| *key == label.key).map(|&(_, class)| class)
+    }
+
     /// The class of each row of a table, which may be another file's. The outcome is at `column` in
     /// the file, and at `position` in the table.
     pub fn of_rows(&self, sheet: &Sheet, column: usize, table: &Table, position: usize) -> Result<Vec<u8>> {
         let mut classes = Vec::new();
         for label in &table.labels_of(position).0 {
-            let Some(&(_, class)) = self.keys.iter().find(|(key, _)| *key == label.key) else {
+            let Some(class) = self.of_label(label) else {
                 let problem =
                     format!("{} is not one of the classes, {}", quoted(&label.text), listed(&self.names));
                 return Err(sheet.error_in_cell(label.first_offset, column, problem));

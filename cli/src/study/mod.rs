@@ -5,6 +5,7 @@ mod design;
 mod rows;
 mod scores;
 mod spread;
+mod subsets;
 
 pub use classes::Classes;
 pub use design::{Coding, Design};
@@ -17,10 +18,10 @@ use crate::input::{Label, Mark, Sheet, Table, Wanted};
 use crate::options::{Reading, Testing};
 use crate::output::is_same_file;
 use crate::words::quoted;
-use anyhow::{Context, Result, ensure};
-use dxkit::simulate::{Generator, Subset, split_stratified};
-use std::ops::ControlFlow;
+use anyhow::{Result, ensure};
+use dxkit::simulate::Subset;
 use std::path::Path;
+use subsets::{check_overlap, drop_subset, find_split_columns, hold_out, read_subsets};
 
 pub struct Study {
     pub design: Design,
@@ -70,14 +71,14 @@ impl Study {
         if let Some(column) = split_column {
             read_subsets(&sheet, column, &table, &mut subsets)?;
         } else if let Some(share) = testing.holdout {
-            split_stratified(&mut Generator::new(testing.seed), share, &row_classes, &mut subsets)
-                .with_context(|| format!("{}: there are too few rows for --holdout", sheet.name()))?;
+            subsets = hold_out((&sheet, outcome), &table, (&classes, &row_classes), (share, testing.seed))?;
         }
         let has_test_rows = (split_column.is_some() || testing.holdout.is_some()) && testing.test.is_none();
         ensure!(
             !has_test_rows || subsets.contains(&Subset::Test),
-            "{}: no complete row is marked 'test'",
-            sheet.name()
+            "{}: no complete row is {}",
+            sheet.name(),
+            if split_column.is_some() { "marked 'test'" } else { "held out" }
         );
         if !has_test_rows {
             drop_subset(&mut subsets, Subset::Test);
@@ -137,6 +138,7 @@ impl Study {
         }
         let file = DataFile { sheet, left_out: table.left_out, mark: table.mark };
         let [_, test] = Rows::split(table, (&file.sheet, &columns), &self.design, &classes, &subsets)?;
+        check_overlap(&self.train, &test, &file.sheet)?;
         (self.test, self.test_file) = (Some(test), Some(file));
         Ok(())
     }
@@ -165,43 +167,6 @@ fn read_table(
 ) -> Result<Table> {
     let labelled = [outcome].into_iter().chain(split).map(|column| (column, Wanted::Labels));
     Table::read(sheet, &variables.iter().copied().chain(labelled).collect::<Vec<_>>())
-}
-
-/// The columns of nothing but "train" and "test", which `.` must not take for predictors.
-fn find_split_columns(sheet: &Sheet) -> Result<Vec<usize>> {
-    let mut candidates: Vec<_> = sheet.named_columns().map(|column| (column, false)).collect();
-    sheet.for_each_row(|row, _| {
-        candidates.retain_mut(|(column, has_train)| {
-            let holds = |word: &[u8]| row[*column].trim_ascii().eq_ignore_ascii_case(word);
-            *has_train |= holds(b"train");
-            holds(b"train") || holds(b"test") || holds(b"")
-        });
-        Ok(if candidates.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-    })?;
-    Ok(candidates.into_iter().filter(|(_, has_train)| *has_train).map(|(column, _)| column).collect())
-}
-
-fn read_subsets(sheet: &Sheet, column: usize, table: &Table, subsets: &mut [Subset]) -> Result<()> {
-    let position = table.width() - 1;
-    let subset = |label: &Label| match label.key.as_str() {
-        "train" => Ok(Subset::Train),
-        "test" => Ok(Subset::Test),
-        _ => Err(sheet.error_in_cell(
-            label.first_offset,
-            column,
-            format!("{} is neither 'train' nor 'test'", quoted(&label.text)),
-        )),
-    };
-    let of_label = table.labels_of(position).0.iter().map(subset).collect::<Result<Vec<_>>>()?;
-    subsets
-        .iter_mut()
-        .zip(table.column(position))
-        .for_each(|(subset, code)| *subset = of_label[code as usize]);
-    Ok(())
-}
-
-fn drop_subset(subsets: &mut [Subset], unused: Subset) {
-    subsets.iter_mut().filter(|subset| **subset == unused).for_each(|subset| *subset = Subset::None);
 }
 
 fn training_levels(table: &Table, variable: usize, subsets: &[Subset]) -> Option<Vec<Label>> {

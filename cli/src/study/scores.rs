@@ -42,6 +42,7 @@ impl Study {
         let names = sheet.names().iter().cloned().chain(suffixes().map(|suffix| format!("{stem}{suffix}")));
         writer.write_record(names.map(inert))?;
 
+        let mark = file.mark.unwrap_or_else(|| sheet.mark_to_write());
         let mut next = 0;
         sheet.for_each_row(|row, offset| {
             if offset != rows.offsets[next] {
@@ -54,7 +55,7 @@ impl Study {
                 }
             }
             writer.write_record(added.iter().map(|column| match column {
-                Added::Numbers(_, numbers) if file.mark == Some(Mark::Comma) => {
+                Added::Numbers(_, numbers) if mark == Mark::Comma => {
                     format!("{:?}", numbers[next]).replace('.', ",")
                 }
                 Added::Numbers(_, numbers) => format!("{:?}", numbers[next]),

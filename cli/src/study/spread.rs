@@ -18,6 +18,9 @@ pub struct Spread {
 impl Study {
     pub fn spreads(&self) -> Result<Vec<Spread>> {
         let width = self.train.width;
+        if width == 0 {
+            return Ok(Vec::new());
+        }
         let mut scaler = Scaler::new(0, vec![Moments::EMPTY; width]);
         let batch = scaler.record_batch(&self.train.values)?;
         if batch.refused > 0 {

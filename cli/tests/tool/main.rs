@@ -7,6 +7,7 @@ mod figures;
 mod outputs;
 mod reading;
 mod snapshots;
+mod subsets;
 mod support;
 
 #[allow(dead_code)]

@@ -123,3 +123,25 @@ fn extreme_values_give_a_page_or_an_error_but_never_a_panic() {
         }
     }
 }
+
+#[test]
+fn scores_get_the_decimal_mark_of_the_file_even_from_whole_predictors() {
+    let european = "y;age;crp\n1;50;1,5\n0;40;2,5\n1;30;3,5\n0;45;1,1\n";
+    for (text, foreign_mark) in [(european.into(), '.'), (european.replace(',', "."), ',')] {
+        let folder = Folder::with("data.csv", text);
+        folder.text("fit data.csv 'y ~ age' --scores out.csv");
+        assert!(!folder.read("out.csv").contains(foreign_mark));
+    }
+}
+
+#[test]
+fn a_model_without_predictors_gets_a_page() {
+    let folder = Folder::new();
+    folder.text("fit wdbc.csv 'diagnosis ~ 1' --positive M --report page.html");
+    assert!(folder.read("page.html").contains("(Intercept)"));
+}
+
+#[test]
+fn a_missing_folder_does_not_become_a_file() {
+    Folder::new().fails(1, &format!("{FIT} --scores results/"), &["results/", "folder"]);
+}

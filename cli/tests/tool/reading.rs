@@ -1,6 +1,6 @@
 //! A file as people save it gives the clean file's result, or a message that names the cause.
 
-use crate::support::Folder;
+use crate::support::{Folder, items};
 use serde_json::Value;
 use std::fs::File;
 
@@ -229,4 +229,51 @@ fn a_file_past_a_limit_is_refused_with_that_limit() {
         "fit ids.csv 'y ~ .'",
         &["line 257", "255", "- NAME"],
     );
+}
+
+#[test]
+fn another_column_never_turns_three_decimals_into_thousands() {
+    let cutoff = |text: &str, options: &str| {
+        let got = Folder::with("data.csv", text).json(&format!("evaluate data.csv {options}"));
+        got["score"]["best_cutoffs"][0]["cutoff"].as_f64().unwrap()
+    };
+    let timed = "y;x;time\n1;7,412;12.30\n0;7,351;9.15\n";
+    assert_eq!(cutoff(timed, "y~x"), 7.412);
+    assert_eq!(cutoff("y,x,wells\n1,7.412,\"1,2\"\n0,7.351,3\n", "y~x"), 7.412);
+    assert_eq!(cutoff("y\tx\tz\n1\t7,412\t0,5\n0\t7,351\t1\n", "y~x"), 7.412);
+    assert_eq!(cutoff("y\tx\tz\n1\t7,412\t0.5\n0\t900\t1\n", "y~x"), 7412.0);
+    assert_eq!(cutoff(timed, "y~x+time --decimal point"), 7412.0);
+    for (text, formula) in [
+        (timed, "y~x+time"),
+        (&timed.replace(';', "\t"), "y~x"),
+        ("y;x;time\n1;7.412;12.30\n0;900;9.15\n", "y~x"),
+    ] {
+        let line = format!("evaluate data.csv {formula}");
+        Folder::with("data.csv", text).fails(1, &line, &["line 2, column 'x'", "--decimal"]);
+    }
+}
+
+#[test]
+fn no_sample_is_dropped_for_looking_like_something_else() {
+    let run = "evaluate data.csv 'y ~ x' --positive a";
+    for (text, words) in [
+        ("y,x\na,1\nb,2\na,7\nTotal,4\n", ["line 5", "row of totals"]),
+        ("id,y,x,note\n# 1,a,1,\n# 2,b,2\n# 3,b,3,\n", ["line 3", "3 cells"]),
+        ("y,site,x\nb,Oslo,1\na,\",2\nb,\",3\n", ["line 3", "quote"]),
+        ("site,y,x\r\nOslo,b,1\r\n\",a,2\r\n\",b,3\r\n", ["line 3", "quote"]),
+    ] {
+        Folder::with("data.csv", text).fails(1, run, &words);
+    }
+    let summed = "y,x\na,1\n# checked, twice, today\nb,2\na,7\nTotal,10\n";
+    assert_eq!(Folder::with("data.csv", summed).json(run)["data"]["rows_used"], 3);
+}
+
+#[test]
+fn levels_are_the_labels_that_the_user_wrote() {
+    let labels = ["0,5", "1,125", "12345678901234567", "12345678901234568", "#NV"];
+    let rows: String = labels.iter().map(|label| format!("0;{label}\n1;{label}\n")).collect();
+    let got = Folder::with("data.csv", format!("y;g\n{rows}")).json("fit data.csv 'y ~ factor(g)'");
+    let terms: Vec<_> = items(&got["coefficients"])[1..].iter().map(|row| &row["term"]).collect();
+    assert_eq!(terms, ["g=1,125", "g=12345678901234567", "g=12345678901234568"]);
+    assert_eq!(got["data"]["rows_left_out"], 2);
 }
