@@ -13,6 +13,7 @@ from pathlib import Path
 
 FEATURES = 30
 RUNS = 3
+ONE_THREAD = {**os.environ, "RAYON_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 WRITE_DATA = f"""
 import sys, numpy, pandas
@@ -89,7 +90,7 @@ class Run:
 
 def run(arguments: list[str]) -> Run:
     """A child's peak memory starts from this process's, so this one imports nothing large."""
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, env=ONE_THREAD) as process:
         assert process.stdout is not None
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)

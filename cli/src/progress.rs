@@ -19,13 +19,19 @@ impl Progress {
     }
 
     pub fn set(&self, position: u64) {
-        if self.0.is_hidden() && self.0.elapsed() > QUIET_START {
-            self.0.set_draw_target(ProgressDrawTarget::stderr());
-        }
+        self.show_if_due();
         self.0.set_position(position);
     }
 
-    pub fn step(&self) {
-        self.set(self.0.position() + 1);
+    /// Several threads may call this.
+    pub fn advance(&self, steps: u64) {
+        self.show_if_due();
+        self.0.inc(steps);
+    }
+
+    fn show_if_due(&self) {
+        if self.0.is_hidden() && self.0.elapsed() > QUIET_START {
+            self.0.set_draw_target(ProgressDrawTarget::stderr());
+        }
     }
 }

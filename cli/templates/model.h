@@ -39,6 +39,9 @@ static const char *const {{ name }}_class_names[{{ prefix }}_CLASSES] = {
 {%- if let Some(cutoff) = source.cutoff %}
 
 /* A sample is positive if class 1 scores at least this: for dxk_cutoff_init, with DXK_RULE_AT_LEAST. */
+{%- if source.scratch_words > 0 %}
+/* Apply it to class 1's share of the votes, as the report did. A vote's label takes no account of it. */
+{%- endif %}
 #define {{ prefix }}_CUTOFF {{ "{:?}"|format(cutoff) }}
 {%- endif %}
 {%- if let Some(cutoff) = source.integer_cutoff() %}

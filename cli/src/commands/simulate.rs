@@ -151,7 +151,7 @@ impl Simulate {
         let mut studies = vec![Study::EMPTY; points.len()];
         for (point, study) in points.chunks(1).zip(studies.chunks_mut(1)) {
             model.sweep(generator, RULE, threshold, self.size, point, study)?;
-            progress.step();
+            progress.advance(1);
         }
         Ok(studies)
     }

@@ -76,9 +76,11 @@ impl Exporting {
     }
 }
 
-/// The ASCII letters and digits of `text`, with an underscore for each run of anything else.
+/// `text` in ASCII letters and digits, with an underscore for each run of anything else. Other letters are
+/// respelt, since dropping one would turn µg into g.
 pub fn identifier(text: &str) -> String {
-    text.split(|c: char| !c.is_ascii_alphanumeric())
+    any_ascii::any_ascii(text)
+        .split(|c: char| !c.is_ascii_alphanumeric())
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
         .join("_")

@@ -230,3 +230,11 @@ fn an_export_that_rounding_would_spoil_is_refused() {
     folder.fails(1, "fit far.csv 'y ~ x' --export m.h", &["far.csv", "offset"]);
     folder.fails(1, "knn far.csv 'y ~ x' -k 1", &["far.csv", "offset"]);
 }
+
+#[test]
+fn a_constant_keeps_the_letters_of_its_name() {
+    let folder = Folder::with("data.csv", "y,PCT (µg/L),Größe\n1,2,1\n0,1,2\n1,1,3\n0,3,1\n");
+    folder.text("fit data.csv 'y ~ .' --l2 1 --export model.h");
+    let header = folder.read("model.h");
+    assert!(header.contains("MODEL_INPUT_PCT_UG_L 0") && header.contains("MODEL_INPUT_GROSSE 1"));
+}

@@ -260,3 +260,36 @@ fn simulate_samples_lie_near_their_exact_values() {
         items(&got["spectrum_effect"]).iter().map(|study| study["expected"]["sensitivity"].as_f64().unwrap());
     assert!(spectrum.is_sorted_by(|left, right| left < right));
 }
+
+#[test]
+fn the_number_of_threads_changes_no_figure() {
+    let folder = Folder::new();
+    for command in ["fit", "fit --firth", "knn"] {
+        let line = format!("{command} wdbc.csv 'diagnosis ~ area_mean + texture_mean' --positive M --json");
+        let [one, five] = ["1", "5"]
+            .map(|threads| folder.command(&line).env("RAYON_NUM_THREADS", threads).output().unwrap());
+        assert!(one.status.success());
+        assert_eq!(one, five);
+    }
+}
+
+#[test]
+fn each_vote_goes_to_its_own_row() {
+    // Shuffled places on a line, in runs of ten of a class: only at a run's end is a neighbour of the other.
+    let places: Vec<u32> = (0..2000).map(|row| row * 777 % 2000).collect();
+    let class = |place: u32| place / 10 % 2;
+    let file = |shift: f64| {
+        let row = |&place: &u32| format!("{},{}\n", class(place), f64::from(place) + shift);
+        format!("y,x\n{}", places.iter().map(row).collect::<String>())
+    };
+    let folder = Folder::with("train.csv", file(0.0));
+    folder.write("test.csv", file(0.25));
+    folder.text("knn train.csv 'y ~ x' -k 1 --raw --test test.csv --scores tested.csv");
+    folder.text("knn train.csv 'y ~ x' -k 2 --raw --scores left_out.csv");
+    let share = |&place: &u32| match place {
+        0 | 1999 => f64::from(class(place)),
+        _ => f64::from(class(place - 1) + class(place + 1)) / 2.0,
+    };
+    assert_eq!(folder.numbers("tested.csv", "score"), folder.numbers("test.csv", "y"));
+    assert_eq!(folder.numbers("left_out.csv", "score"), places.iter().map(share).collect::<Vec<_>>());
+}

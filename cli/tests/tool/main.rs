@@ -4,6 +4,7 @@
 mod browser;
 mod export;
 mod figures;
+mod manual;
 mod outputs;
 mod reading;
 mod snapshots;

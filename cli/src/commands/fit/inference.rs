@@ -7,6 +7,7 @@ use crate::report::{Row, Section, Value};
 use anyhow::Result;
 use dxkit::fit::{FitCoefficient, FitPenalty, FitTest};
 use dxkit::stats::{Estimate, Level};
+use rayon::prelude::*;
 
 /// Profiling is left out past this work, which is a few seconds' worth. Work rather than time
 /// decides, so that a report is the same on every machine.
@@ -19,7 +20,7 @@ struct Line {
     profile: Option<Estimate>,
 }
 
-pub fn coefficients(fitter: &mut Fitter, level: Level, must_profile: bool) -> Result<Section> {
+pub fn coefficients(fitter: &Fitter, level: Level, must_profile: bool) -> Result<Section> {
     let mut section = Section::new(("", "Coefficients"));
     if matches!(fitter.settings.penalty, FitPenalty::L2 | FitPenalty::L2Raw) {
         section
@@ -101,22 +102,27 @@ fn profile_work(fitter: &Fitter) -> f64 {
     10.0 * width * rows * per_row
 }
 
-fn lines(fitter: &mut Fitter, level: Level, is_profiled: bool) -> Result<Vec<Line>> {
+/// Each coefficient is profiled on its own copy of the fit, so the number of threads changes no bit.
+fn lines(fitter: &Fitter, level: Level, is_profiled: bool) -> Result<Vec<Line>> {
     let progress = Progress::new("Profiling", Some(fitter.names.len() as u64));
-    let (rows, mut lines) = (fitter.rows(), Vec::new());
-    for (index, name) in fitter.names.iter().enumerate() {
-        let fitted = fitter.fit.result()?;
-        let (mut coefficient, wald) = (fitted.coefficient(index)?, fitted.wald_interval(index, level)?);
-        // A search that fails leaves its own figure undefined, and the others stand.
-        let profile = is_profiled
-            .then(|| fitter.fit.profile_interval(index, level, &rows).unwrap_or(Estimate::UNDEFINED));
-        if is_profiled && fitter.settings.penalty == FitPenalty::Firth {
-            coefficient.p_value = fitter.fit.term_test(index, &rows).map_or(f64::NAN, |test| test.p_value);
+    let (rows, fitted) = (fitter.rows(), fitter.fit.result()?);
+    let Fitter { fit, settings, workspace_len, .. } = fitter;
+    let line = |(index, name): (usize, &String)| {
+        let (coefficient, wald) = (fitted.coefficient(index)?, fitted.wald_interval(index, level)?);
+        let mut line = Line { name: name.clone(), coefficient, wald, profile: None };
+        if is_profiled {
+            let mut workspace = vec![0.0; *workspace_len];
+            let mut fit = fit.copy_to(&mut workspace)?;
+            // A search that fails leaves its own figure undefined, and the others stand.
+            line.profile = Some(fit.profile_interval(index, level, &rows).unwrap_or(Estimate::UNDEFINED));
+            if settings.penalty == FitPenalty::Firth {
+                line.coefficient.p_value = fit.term_test(index, &rows).map_or(f64::NAN, |test| test.p_value);
+            }
         }
-        lines.push(Line { name: name.clone(), coefficient, wald, profile });
-        progress.step();
-    }
-    Ok(lines)
+        progress.advance(1);
+        Ok(line)
+    };
+    fitter.names.par_iter().enumerate().map(line).collect()
 }
 
 fn covariance(fitter: &Fitter) -> Result<Vec<Vec<f64>>> {

@@ -73,7 +73,7 @@ impl Command for Fit {
 
         let mut sections = vec![
             data::section(&study),
-            inference::coefficients(&mut fitter, self.intervals.level, self.profile)?,
+            inference::coefficients(&fitter, self.intervals.level, self.profile)?,
         ];
         sections.push(inference::summary(&fitter)?);
         if let Some((formula, terms)) = self.against.as_ref().zip(smaller) {

@@ -14,6 +14,7 @@ pub struct Fitter<'a> {
     pub study: &'a Study,
     pub settings: Design<'a>,
     pub fit: Fit<'a>,
+    pub workspace_len: usize,
     /// The intercept's, then each term's.
     pub names: Vec<String>,
 }
@@ -38,10 +39,12 @@ impl<'a> Fitter<'a> {
         );
         let terms = terms.iter().map(|term| FitTerm::product(term)).collect::<dxkit::Result<Vec<_>>>()?;
         let design = Design { terms: Some(&terms), ..*settings };
-        workspace.resize(design.workspace_len(), 0.0);
-        let mut fitter = Self { study, settings: *settings, fit: Fit::new(&design, workspace)?, names };
+        let workspace_len = design.workspace_len();
+        workspace.resize(workspace_len, 0.0);
+        let mut fitter =
+            Self { study, settings: *settings, fit: Fit::new(&design, workspace)?, workspace_len, names };
         let progress = Progress::new("Fitting: pass", None);
-        fitter.replay(|| progress.step()).map_err(|error| fitter.explain(error))?;
+        fitter.replay(|| progress.advance(1)).map_err(|error| fitter.explain(error))?;
         Ok(fitter)
     }
 

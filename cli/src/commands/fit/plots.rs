@@ -83,7 +83,7 @@ pub fn likelihood_contours(fitter: &Fitter) -> Result<Option<Plot>> {
     for angle in steps([0.0, TAU], rays + 1) {
         let radii = crossings(stride, |radius| drop_at(point(angle, radius)));
         contours.iter_mut().zip(radii).for_each(|(contour, radius)| contour.push(point(angle, radius)));
-        progress.step();
+        progress.advance(1);
     }
     let mut plot = Plot::new(
         "Log likelihood",

@@ -1,11 +1,12 @@
 //! `dxkit knn`
 
+mod votes;
+
 use super::{Command, Job};
-use crate::export::{self, Description, Device, Exporting, Reference, Verdict, narrowed};
+use crate::export::{self, Description, Device, Exporting, Reference, narrowed};
 use crate::formula::Formula;
 use crate::limits;
 use crate::options::{Intervals, Reading, RocOptions, Testing, Usage};
-use crate::progress::Progress;
 use crate::report::{Report, Section};
 use crate::sections::evaluation::{Basis, Evaluation, Scores};
 use crate::sections::{self, data};
@@ -13,11 +14,10 @@ use crate::study::{Added, Coding, Spread, Study};
 use crate::words::{counted, quoted};
 use anyhow::{Result, ensure};
 use dxkit::inputs::{self, Range};
-use dxkit::knn::{Element, Index, KnnScale, KnnScaleI16, Model, Vote, index_len, quantise_rows, scale_rows};
+use dxkit::knn::{Element, Index, KnnScale, KnnScaleI16, Model, index_len, quantise_rows, scale_rows};
 use std::path::{Path, PathBuf};
+use votes::Votes;
 
-/// Rows to a call of the library, and so between steps of the progress bar.
-const BATCH_ROWS: usize = 512;
 /// The coarsest that an input's 32-bit values may be, in standard deviations.
 const COARSEST_ROUNDING: f64 = 0.01;
 
@@ -50,14 +50,6 @@ pub struct Knn {
     roc: RocOptions,
 }
 
-/// The vote on each evaluated row.
-struct Votes {
-    called: Vec<u8>,
-    /// Class by class.
-    shares: Vec<Vec<f64>>,
-    tied: usize,
-}
-
 impl Command for Knn {
     fn inputs(&self) -> Vec<&Path> {
         [self.data.as_path()].into_iter().chain(self.testing.test.as_deref()).collect()
@@ -77,12 +69,12 @@ impl Command for Knn {
         scale_rows(&scales, &mut rows)?;
         let model = Model::new(&rows, &study.train.classes, study.train.width, self.k as usize)?
             .with_inputs(&scales, &[])?;
-        let mut words = Vec::new();
-        let index = indexed(model, &mut words)?;
-        let votes = vote(&study, &index)?;
+        let votes = Votes::of(&study, &model)?;
 
         let mut sections = vec![data::section(&study), self.model_section(&study, &votes)];
         if job.draws {
+            let mut words = Vec::new();
+            let index = indexed(model, &mut words)?;
             sections[0].plots(data::plots(&study));
             let means: Vec<_> = spreads.iter().map(|spread| spread.mean).collect();
             sections[1].plots(data::boundary(&study, &means, cutoff, |sample| {
@@ -113,7 +105,7 @@ impl Command for Knn {
                 has_index: !self.no_index,
                 ..Description::of(&study, origin, cutoff, &spreads)
             };
-            sections.push(self.export(&study, index, &description, job)?);
+            sections.push(self.export(&study, indexed(model, &mut Vec::new())?, &description, job)?);
         }
         Ok(sections::report(
             "knn",
@@ -251,31 +243,4 @@ fn quantised(study: &Study, ranges: &[Range], scales: &[KnnScale]) -> Result<(Ve
     let (mut integer_scales, mut rows) = (vec![KnnScaleI16::NONE; scales.len()], vec![0; raw.len()]);
     quantise_rows(ranges, scales, &raw, &mut integer_scales, &mut rows)?;
     Ok((integer_scales, rows))
-}
-
-fn vote(study: &Study, index: &Index<f32>) -> Result<Votes> {
-    let (rows, classes) = (study.evaluated(), study.classes.names.len());
-    let progress = Progress::new("Finding neighbours", Some(rows.len() as u64));
-    let mut all = Votes { called: Vec::new(), shares: vec![Vec::new(); classes], tied: 0 };
-    let mut scratch = vec![0; index.model().scratch_len()];
-    for samples in rows.values.chunks(BATCH_ROWS * rows.width) {
-        let (first, count) = (all.called.len(), samples.len() / rows.width);
-        let (mut votes, mut counts) = (vec![Vote::INVALID; count], vec![0; count * classes]);
-        let batch = match study.test {
-            Some(_) => index.query_batch(&narrowed(samples), &mut scratch, &mut votes, &mut counts)?,
-            None => index.leave_one_out(first, &mut scratch, &mut votes, &mut counts)?,
-        };
-        if batch.refused > 0 {
-            let problem = "this row's distances are beyond 32-bit floats; rescale the values";
-            return Err(study.error_in_evaluated(first + batch.first_refused, problem));
-        }
-        for (vote, counts) in votes.iter().zip(counts.chunks(classes)) {
-            let verdict = Verdict::of_vote(*vote, counts);
-            all.called.push(verdict.likeliest as u8);
-            all.shares.iter_mut().zip(verdict.probabilities).for_each(|(shares, share)| shares.push(share));
-            all.tied += usize::from(vote.tied);
-        }
-        progress.set(all.called.len() as u64);
-    }
-    Ok(all)
 }
