@@ -1,7 +1,7 @@
 //! What one prediction adds to a calibration accumulator.
 
 use crate::choice::choice;
-use crate::stats::{check_probability, log_sigmoid, sigmoid};
+use crate::stats::{SmallerOdds, check_probability};
 use crate::{Error, Result, Score, Truth};
 
 /// How a predicted risk is given.
@@ -70,7 +70,8 @@ impl WideRisk {
         if for_truth <= -WORD {
             return Err(Error::NumericRange);
         }
-        Ok((sigmoid(risk).into(), log_sigmoid(for_truth)))
+        let odds = SmallerOdds::of(risk);
+        Ok((odds.sigmoid(risk).into(), odds.log_sigmoid(for_truth)))
     }
 
     /// A probability belongs to the first bin whose edge, as bits, is at least this.

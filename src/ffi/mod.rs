@@ -44,5 +44,9 @@ mod simulate;
 mod snapshot;
 
 /// cbindgen:ignore
+#[cfg(all(feature = "panic-handler", target_arch = "arm", target_os = "none"))]
+mod memory;
+
+/// cbindgen:ignore
 #[cfg(all(feature = "panic-handler", panic = "abort"))]
 mod panic;

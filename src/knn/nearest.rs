@@ -80,8 +80,7 @@ impl<'a, 's> Nearest<'a, 's> {
     pub fn forget_spills_unless_at(&mut self, distance: u32) {
         if self.spill_distance != Some(distance) {
             self.spill_distance = Some(distance);
-            // Opaque, or this becomes a call that links 170 bytes of `memset`.
-            self.spilled.iter_mut().for_each(|count| *count = core::hint::black_box(0));
+            self.spilled.fill(0);
         }
     }
 }

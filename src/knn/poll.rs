@@ -27,7 +27,13 @@ impl Vote {
     /// The share of a class that has `count` votes; NaN for a refused sample.
     #[inline(always)]
     pub fn share(&self, count: u32) -> f32 {
-        if self.voters == 0 { f32::NAN } else { count as f32 / self.voters as f32 }
+        if self.voters == 0 { f32::NAN } else { self.decided_share(count) }
+    }
+
+    /// [`Vote::share`], for a vote that is not [`Vote::INVALID`].
+    #[inline(always)]
+    pub(crate) fn decided_share(&self, count: u32) -> f32 {
+        count as f32 / self.voters as f32
     }
 }
 
@@ -108,13 +114,13 @@ pub(super) fn decide(nearest: &mut Nearest<'_, '_>, lost: Lost) -> Result<Vote> 
     let (mut voters, mut winner, mut most, mut tied) = (0, 0, 0, false);
     // The distance at which only the labels' order could break a tie, or else 0.
     let mut toss_up = 0;
-    for (label, &count) in counts.iter().enumerate() {
+    for (label, &count) in nearest.spilled.iter().enumerate() {
         voters += count;
         if count > most {
             (winner, most, tied, toss_up) = (label, count, false, 0);
         } else if count == most && count != 0 {
             tied = true;
-            let (own, best) = (least_distance(heap, labels, label), least_distance(heap, labels, winner));
+            let (own, best) = (least_distance(nearest, label), least_distance(nearest, winner));
             if own < best {
                 (winner, toss_up) = (label, 0);
             } else if own == best {
@@ -130,10 +136,10 @@ pub(super) fn decide(nearest: &mut Nearest<'_, '_>, lost: Lost) -> Result<Vote> 
 
 /// For a class with votes: the heap holds every row that is nearer than its top.
 #[inline(never)]
-fn least_distance(heap: &[Entry], labels: &[u8], class: usize) -> u32 {
-    let mut least = heap.first().map_or(0, |top| top[1]);
-    for &[row, distance] in heap {
-        if distance < least && labels.get(row as usize) == Some(&(class as u8)) {
+fn least_distance(nearest: &Nearest<'_, '_>, class: usize) -> u32 {
+    let mut least = nearest.limit();
+    for &[row, distance] in &*nearest.heap {
+        if distance < least && nearest.labels.get(row as usize) == Some(&(class as u8)) {
             least = distance;
         }
     }

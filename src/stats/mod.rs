@@ -21,7 +21,7 @@ pub use proportion::{Interval, Proportion};
 #[cfg(feature = "ffi")]
 pub(crate) use distributions::{beta_inverse, beta_tail, chi_square_inverse, chi_square_tail};
 pub(crate) use normal::{normal_density, normal_tail, probit};
-pub(crate) use odds::{log_odds, log_sigmoid, sigmoid};
+pub(crate) use odds::{SmallerOdds, log_odds, log_sigmoid, sigmoid};
 
 use crate::{Error, Result};
 

@@ -47,12 +47,32 @@ pub(crate) fn log_odds(p: f64) -> f64 {
 #[cfg_attr(target_os = "none", inline(never))]
 #[cfg_attr(not(target_os = "none"), inline)]
 pub(crate) fn sigmoid(x: f64) -> f64 {
-    let smaller_odds = libm::exp(-x.abs());
-    (if x < 0.0 { smaller_odds } else { 1.0 }) / (1.0 + smaller_odds)
+    SmallerOdds::of(x).sigmoid(x)
 }
 
 /// ln [`sigmoid`], which is x itself far below 0.
 #[inline]
 pub(crate) fn log_sigmoid(x: f64) -> f64 {
-    (if x < 0.0 { x } else { 0.0 }) - libm::log1p(libm::exp(-x.abs()))
+    SmallerOdds::of(x).log_sigmoid(x)
+}
+
+/// e^-|x|, which serves both functions, at x and at -x.
+#[derive(Clone, Copy)]
+pub(crate) struct SmallerOdds(f64);
+
+impl SmallerOdds {
+    #[inline(always)]
+    pub fn of(x: f64) -> Self {
+        Self(libm::exp(-x.abs()))
+    }
+
+    #[inline(always)]
+    pub fn sigmoid(self, x: f64) -> f64 {
+        (if x < 0.0 { self.0 } else { 1.0 }) / (1.0 + self.0)
+    }
+
+    #[inline(always)]
+    pub fn log_sigmoid(self, x: f64) -> f64 {
+        (if x < 0.0 { x } else { 0.0 }) - libm::log1p(self.0)
+    }
 }

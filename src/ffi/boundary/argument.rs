@@ -48,11 +48,21 @@ pub trait Output: 'static {
     const INVALID: &'static Self;
 }
 
+/// An invalid value as a static, which has its own section. Small constants share one, which a linker
+/// must keep whole.
+pub struct Invalid<T>(pub T);
+
+// SAFETY: it is only ever copied, and no pointer in it is followed.
+unsafe impl<T: Output> Sync for Invalid<T> {}
+
 /// Implements [`Output`]: `outputs!(Type = invalid_value, ...)`.
 macro_rules! outputs {
     ($($name:ty = $invalid:expr),+ $(,)?) => {$(
         impl $crate::ffi::boundary::Output for $name {
-            const INVALID: &'static Self = &$invalid;
+            const INVALID: &'static Self = {
+                static VALUE: $crate::ffi::boundary::Invalid<$name> = $crate::ffi::boundary::Invalid($invalid);
+                &VALUE.0
+            };
         }
     )+};
 }
@@ -189,8 +199,7 @@ unsafe fn object_regions<T: Input>(object: *const T, access: Access) -> Both<Reg
 /// `start` as a slice needs it: an empty buffer may be NULL or misaligned.
 #[inline(always)]
 fn slice_start<T>(start: *mut T, len: usize) -> *mut T {
-    let is_usable = len != 0 || (!start.is_null() && start.is_aligned());
-    if is_usable { start } else { core::ptr::dangling_mut() }
+    if len == 0 { core::ptr::dangling_mut() } else { start }
 }
 
 macro_rules! arguments {

@@ -3,7 +3,7 @@
 //! An exported function wraps each pointer in the kind of argument that it is (see [`argument`]),
 //! and hands the tuple to [`call`], [`compute`], [`initialise`] or [`batch`]. These share one checker,
 //! which keeps the library small. [`call_hot`] and [`compute_hot`] make the same checks inline, for
-//! the calls whose instructions are counted.
+//! the calls whose instructions are counted, and for those whose one pointer is a plain object.
 
 mod argument;
 mod region;
@@ -26,7 +26,7 @@ pub unsafe fn call<A: Argument>(arguments: A, body: impl FnOnce(A::Lent) -> Resu
         let mut regions = MaybeUninit::<A::Regions>::uninit();
         A::list(regions.as_mut_ptr().cast(), arguments);
         let regions = regions.assume_init_ref().as_slice();
-        finish(region::examine(regions, false).and_then(|()| body(arguments.lend())), regions)
+        finish(region::examine(regions).and_then(|()| body(arguments.lend())), regions)
     }
 }
 
@@ -125,14 +125,29 @@ pub unsafe fn compute_hot<A: Argument, T: Output>(
 #[inline(never)]
 unsafe fn fail<A: Argument>(arguments: A, error: Error) -> dxk_status {
     // SAFETY: the pointer contract, and the body's references have ended.
-    let verdict = unsafe { region::examine(arguments.regions().as_slice(), true) };
-    verdict.err().unwrap_or(error) as dxk_status
+    unsafe {
+        match arguments.regions().as_slice() {
+            // A lone object has nothing to overlap, so its call links no more than this.
+            [object] if !A::HAS_OUTPUTS && !object.is_empty() => {
+                object.check().err().unwrap_or(error) as dxk_status
+            }
+            regions => blame(regions, error),
+        }
+    }
+}
+
+#[inline(never)]
+unsafe fn blame(regions: &[Region], error: Error) -> dxk_status {
+    // SAFETY: the caller's duties are the same.
+    unsafe { finish(region::examine(regions).and(Err(error)), regions) }
 }
 
 #[inline(never)]
 unsafe fn finish(result: Result<()>, regions: &[Region]) -> dxk_status {
     let Err(error) = result else { return OK };
-    // SAFETY: the pointer contract, and the body's references have ended.
-    _ = unsafe { region::examine(regions, error != Error::Partial) };
+    if error != Error::Partial {
+        // SAFETY: the pointer contract, and the body's references have ended.
+        unsafe { region::invalidate(regions) };
+    }
     error as dxk_status
 }

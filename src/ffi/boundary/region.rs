@@ -12,28 +12,27 @@ pub enum Access {
 }
 
 /// What a region holds. One constant serves every region of a type and access.
+///
+/// It is not 8, 16 or 32 bytes long: such constants share one section, which a linker must keep whole.
 struct Element {
-    size: usize,
     /// The most elements that a buffer can have.
     most: usize,
+    size: u16,
     alignment_mask: u8,
     access: Access,
     /// The value that a failed call leaves in an output; NULL for all other regions.
     invalid: *const u8,
-    /// Constants of 16 or 32 bytes share one section, which a linker must keep whole.
-    _odd_size: usize,
 }
 
 impl Element {
     const fn of<T>(access: Access, invalid: *const T) -> Self {
-        let (size, alignment_mask) = (size_of::<T>(), (align_of::<T>() - 1) as u8);
+        assert!(size_of::<T>() <= u16::MAX as usize);
         Self {
-            size,
-            most: isize::MAX as usize / size,
-            alignment_mask,
+            most: isize::MAX as usize / size_of::<T>(),
+            size: size_of::<T>() as u16,
+            alignment_mask: (align_of::<T>() - 1) as u8,
             access,
             invalid: invalid.cast(),
-            _odd_size: 0,
         }
     }
 }
@@ -62,10 +61,15 @@ impl Region {
         Self { start: start.cast_const().cast(), count, element }
     }
 
-    /// The length in bytes, unless no buffer could be that long.
     #[inline(always)]
-    fn bytes(&self) -> Option<usize> {
-        (self.count <= self.element.most).then(|| self.count.wrapping_mul(self.element.size))
+    pub(super) fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    /// The length in bytes, of a region that passed its check.
+    #[inline(always)]
+    fn bytes(&self) -> usize {
+        self.count.wrapping_mul(self.element.size.into())
     }
 
     #[inline(always)]
@@ -74,66 +78,96 @@ impl Region {
             Err(Error::Null)
         } else if self.start.addr() & usize::from(self.element.alignment_mask) != 0 {
             Err(Error::Misaligned)
+        } else if self.count > self.element.most {
+            Err(Error::Length)
         } else {
-            self.bytes().map(drop).ok_or(Error::Length)
+            Ok(())
         }
     }
 
+    /// The test of whether another region shares a byte with this one, which passed its check.
+    /// Neither may be empty.
     #[inline(always)]
-    fn overlaps(&self, other: &Self) -> bool {
-        // A length that no buffer could have counts as one element.
-        let own_bytes = self.bytes().unwrap_or(self.element.size);
-        let other_bytes = other.bytes().unwrap_or(other.element.size);
-        // -own_bytes < offset < other_bytes, as one unsigned comparison.
-        let offset = self.start.addr().wrapping_sub(other.start.addr());
-        offset.wrapping_add(own_bytes).wrapping_sub(1) < own_bytes.wrapping_add(other_bytes).wrapping_sub(1)
+    fn overlap_test(&self) -> impl Fn(&Self) -> bool {
+        let reach = self.bytes().wrapping_sub(1);
+        let last = self.start.addr().wrapping_add(reach);
+        #[inline(always)]
+        move |other| {
+            // A length that no buffer could have counts as one element.
+            let other =
+                Self { count: if other.count <= other.element.most { other.count } else { 1 }, ..*other };
+            // -own_bytes < offset < other_bytes, as one unsigned comparison.
+            last.wrapping_sub(other.start.addr()) < other.bytes().wrapping_add(reach)
+        }
     }
 
     #[inline(always)]
     fn clashes(&self, other: &Self) -> bool {
         (self.element.access == Access::Write || other.element.access == Access::Write)
-            && self.overlaps(other)
+            && self.overlap_test()(other)
+    }
+
+    /// What this overlaps among the other `regions`.
+    #[inline(never)]
+    fn overlap(&self, regions: &[Region]) -> Overlap {
+        let mut found = Overlap::Nothing;
+        let overlaps = self.overlap_test();
+        for other in regions {
+            if !other.is_empty() && overlaps(other) && !ptr::eq(self, other) {
+                if other.element.invalid.is_null() {
+                    return Overlap::Contents;
+                }
+                found = Overlap::Outputs;
+            }
+        }
+        found
     }
 }
 
-/// Names a fault in the regions; an empty one has none. With `invalidate`, also fills each output
-/// with its invalid value, unless that would write over an object or an input.
-///
-/// One function does both, since every program that calls the library links it.
-///
-/// # Safety
-/// With `invalidate`: the pointer contract, and no reference into the regions is live.
+#[derive(PartialEq)]
+#[repr(usize)]
+enum Overlap {
+    Nothing,
+    Outputs,
+    /// An object or an input, which not even a failure may write over.
+    Contents,
+}
+
+/// Names the last region's own fault, or else an overlap. An empty region has neither.
 #[inline(never)]
-pub unsafe fn examine(regions: &[Region], invalidate: bool) -> Result<()> {
+pub fn examine(regions: &[Region]) -> Result<()> {
     let mut verdict = Ok(());
-    for region in regions.iter().filter(|region| region.count != 0) {
-        if let Err(fault) = region.check() {
-            verdict = Err(fault);
-            continue;
-        }
-        let mut invalid = if invalidate { region.element.invalid } else { ptr::null() };
-        for other in regions {
-            if !ptr::eq(region, other) && other.count != 0 && region.clashes(other) {
-                verdict = verdict.and(Err(Error::Overlap));
-                if other.element.invalid.is_null() {
-                    invalid = ptr::null();
-                }
-            }
-        }
-        if !invalid.is_null() {
-            let size = region.element.size;
-            let mut source = 0;
-            for offset in 0..region.count * size {
-                // SAFETY: the output is writable for `count` elements, and `invalid` is one element.
-                // Bytes are copied, padding included, so that small firmware links no `memcpy` for this.
-                unsafe {
-                    ptr::copy_nonoverlapping(invalid.add(source), region.start.cast_mut().add(offset), 1)
-                };
-                source = if source + 1 == size { 0 } else { source + 1 };
+    for region in regions.iter().rev() {
+        if !region.is_empty() {
+            region.check()?;
+            // Readers may share memory, so only a writer needs comparing with the rest.
+            if region.element.access == Access::Write && region.overlap(regions) != Overlap::Nothing {
+                verdict = Err(Error::Overlap);
             }
         }
     }
     verdict
+}
+
+/// Fills each output with its invalid value, unless that would write over an object or an input.
+///
+/// # Safety
+/// The pointer contract, and no reference into the regions is live.
+#[inline(always)]
+pub unsafe fn invalidate(regions: &[Region]) {
+    for region in regions {
+        let &Element { invalid, size, .. } = region.element;
+        if invalid.is_null() || region.check().is_err() || region.overlap(regions) == Overlap::Contents {
+            continue;
+        }
+        let mut source = 0;
+        for offset in 0..region.bytes() {
+            // SAFETY: the output is writable for `count` elements, and `invalid` is one element.
+            // Bytes are copied, padding included, so that small firmware links no `memcpy` for this.
+            unsafe { ptr::copy_nonoverlapping(invalid.add(source), region.start.cast_mut().add(offset), 1) };
+            source = if source + 1 == usize::from(size) { 0 } else { source + 1 };
+        }
+    }
 }
 
 /// A list of regions whose length is in its type, so that inline checks unroll.

@@ -9,13 +9,17 @@ use crate::snapshot::{Load, Save};
 use crate::{Batch, Cutoff, Score};
 
 plain_inputs!(Confusion, Counts);
-outputs!(Counts = Confusion::new(0).counts());
 
 /// Makes an empty table. The tag names your assay, model and cut-off; only equal tags merge.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_confusion_init(table: *mut Confusion, tag: u32) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { initialise(table, (), |()| Ok(Confusion::new(tag))) }
+    unsafe {
+        call_hot(create(table), |table| {
+            table.set(Confusion::new(tag));
+            Ok(())
+        })
+    }
 }
 
 /// Makes a table that already holds `counts`.
@@ -34,7 +38,7 @@ pub unsafe extern "C" fn dxk_confusion_init_counts(
 pub unsafe extern "C" fn dxk_confusion_reset(table: *mut Confusion) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe {
-        call(modify(table), |table| {
+        call_hot(modify(table), |table| {
             table.reset();
             Ok(())
         })
@@ -155,8 +159,15 @@ pub unsafe extern "C" fn dxk_confusion_merge(table: *mut Confusion, other: *cons
 /// The counts so far.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_confusion_counts(table: *const Confusion, out: *mut Counts) -> dxk_status {
-    // SAFETY: the pointer contract.
-    unsafe { compute(read(table), out, |table| Ok(table.counts())) }
+    // As plain words, the output needs no table of zeros in flash for its invalid value.
+    let words = output_slice(out.cast::<u64>(), size_of::<Counts>() / size_of::<u64>());
+    // SAFETY: the pointer contract, and the words are one `Counts`.
+    unsafe {
+        call((read(table), words), |(table, words)| {
+            words.as_mut_ptr().cast::<Counts>().write(table.counts());
+            Ok(())
+        })
+    }
 }
 
 /// How many samples were refused, and so are in no count.

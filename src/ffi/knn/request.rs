@@ -120,7 +120,7 @@ impl Request {
             for class in 0..model.class_count {
                 let count = *self.scratch.0.add(class);
                 self.tallies.0.add(class).write(if T::WIDTH == Width::Float {
-                    vote.share(count).to_bits()
+                    vote.decided_share(count).to_bits()
                 } else {
                     count
                 });

@@ -60,8 +60,11 @@ pub(crate) fn insert_first<T: Copy>(items: &mut [T], item: T) {
     // SAFETY: all of this is within `items`.
     unsafe {
         if cfg!(target_os = "none") {
-            // Volatile, or the compiler calls `memmove`, which costs more flash than all of recording.
-            (0..moved).rev().for_each(|at| first.add(at + 1).write_volatile(first.add(at).read()));
+            for at in (0..moved).rev() {
+                first.add(at + 1).copy_from_nonoverlapping(first.add(at), 1);
+                // Keeps this a loop of multiple loads. As a call of `memmove` it would go byte by byte.
+                core::hint::black_box(());
+            }
         } else {
             first.copy_to(first.add(1), moved);
         }

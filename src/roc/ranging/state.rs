@@ -207,8 +207,8 @@ impl RocState {
             let Some(bins) = storage.get_mut(..self.len as usize) else { break };
             let above = bins.partition_point(|bin| bin.low <= key);
             let mut shift = Self::LAST_SHIFT;
-            for index in above.saturating_sub(1)..above + 1 {
-                let Some(neighbour) = bins.get_mut(index) else { break };
+            for side in 0..2 {
+                let Some(neighbour) = bins.get_mut((above + side).wrapping_sub(1)) else { continue };
                 shift = shift.min(joining_shift(self.position(neighbour.low), position));
                 if shift <= self.shift {
                     neighbour.join(&sample);
@@ -217,10 +217,9 @@ impl RocState {
             }
             if self.len < self.capacity {
                 self.len += 1;
-                histogram::insert_first(
-                    storage.get_mut(above..self.len as usize).unwrap_or_default(),
-                    sample,
-                );
+                if let Some(higher) = storage.get_mut(above..self.len as usize) {
+                    histogram::insert_first(higher, sample);
+                }
                 break;
             }
             // The first pass joins nothing, and finds the shift at which two bins would join.
