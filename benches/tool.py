@@ -11,19 +11,18 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-FEATURES = 30
 RUNS = 3
 ONE_THREAD = {**os.environ, "RAYON_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
-WRITE_DATA = f"""
+WRITE_DATA = """
 import sys, numpy, pandas
-path, rows, digits = sys.argv[1], int(sys.argv[2]), sys.argv[3]
+path, rows, features, digits = sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), sys.argv[4]
 random = numpy.random.default_rng(rows)
-x = random.normal(size=(rows, {FEATURES})) + 0.7 * random.normal(size=(rows, 1))
-logit = x @ random.normal(scale=0.3, size={FEATURES}) - 1
+x = random.normal(size=(rows, features)) + 0.7 * random.normal(size=(rows, 1))
+logit = x @ random.normal(scale=0.3, size=features) - 1
 frame = pandas.DataFrame(x * 10 + 50).add_prefix("x")
 frame["y"] = numpy.where(random.random(rows) < 1 / (1 + numpy.exp(-logit)), "ill", "well")
-frame.to_csv(path, index=False, float_format=None if digits == "all" else f"%.{{digits}}g")
+frame.to_csv(path, index=False, float_format=None if digits == "all" else f"%.{digits}g")
 """
 
 # The peers also time themselves without their imports. They do less than the tool: no standard errors,
@@ -71,13 +70,14 @@ class Command:
 FIT = Command("fit", "y ~ .", "evaluation", PEER_FIT, 1e-7)
 EVALUATE = Command("evaluate", "y ~ x0", "score", PEER_EVALUATE, 1e-9)
 KNN = Command("knn", "y ~ .", "evaluation", PEER_KNN, 1e-4)
-# Rows, the significant digits that the file has, and what to run on it. Below about 140,000 rows `fit`
+# Rows, features, the file's significant digits, and what to run on it. Below about 140,000 rows `fit`
 # would also make profile intervals, which the peer cannot.
 FILES = [
-    (20_000, "6", [KNN]),
-    (200_000, "6", [FIT, EVALUATE]),
-    (1_000_000, "6", [FIT, EVALUATE]),
-    (1_000_000, "all", [FIT, EVALUATE]),
+    (20_000, 30, "6", [KNN]),
+    (1_000_000, 2, "6", [KNN]),
+    (200_000, 30, "6", [FIT, EVALUATE]),
+    (1_000_000, 30, "6", [FIT, EVALUATE]),
+    (1_000_000, 30, "all", [FIT, EVALUATE]),
 ]
 
 
@@ -120,10 +120,10 @@ def main() -> None:
     results = []
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "data.csv"
-        for rows, digits, commands in FILES:
-            run([sys.executable, "-c", WRITE_DATA, str(path), str(rows), digits])
+        for rows, features, digits, commands in FILES:
+            run([sys.executable, "-c", WRITE_DATA, str(path), str(rows), str(features), digits])
             for command in commands:
-                case = f"tool-{command.name}-{rows}x{FEATURES}" + ("-full-precision" if digits == "all" else "")
+                case = f"tool-{command.name}-{rows}x{features}" + ("-full-precision" if digits == "all" else "")
                 for measure, unit, ours, peer in compare(sys.argv[1], command, path):
                     figures = {"unit": unit, "ours": ours, "peer": peer, "peer_name": "pandas with scikit-learn"}
                     results.append({"case": case + measure, "target": "host", **figures})

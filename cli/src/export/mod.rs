@@ -28,7 +28,9 @@ const CHECKED_ROWS: usize = 2000;
 /// How far rounding may move a logistic model's probability.
 const PROBABILITY_TOLERANCE: f64 = 0.01;
 /// The share of KNN's calls that rounding may change. It can turn a tie in distance either way.
-const CHANGED_CALL_TOLERANCE: f64 = 0.1;
+const CHANGED_VOTE_TOLERANCE: f64 = 0.1;
+/// Likewise for a logistic model, where a small change matters to rows at the cut-off.
+const CHANGED_CALL_TOLERANCE: f64 = 0.01;
 /// The known answers' samples, in spreads from the centre. Their signs alternate from input to input.
 const KNOWN_STEPS: [f64; 3] = [0.0, 0.5, -1.0];
 
@@ -183,22 +185,24 @@ fn compare(
     } else {
         "subtract an offset from inputs that are far from 0"
     };
-    if matches!(device, Device::Knn(_) | Device::KnnI16(_)) {
-        let is_close =
-            changed <= 1 || changed as f64 <= CHANGED_CALL_TOLERANCE * (references.len() - refused) as f64;
-        ensure!(
-            is_close,
-            "rounding for the device changes {} of {}; {remedy}",
-            counted(changed, "call"),
-            references.len()
-        );
+    let (tolerance, remedy) = if matches!(device, Device::Knn(_) | Device::KnnI16(_)) {
+        (CHANGED_VOTE_TOLERANCE, remedy.into())
     } else {
         let error = number_text(largest_error);
         ensure!(
             largest_error <= PROBABILITY_TOLERANCE,
             "rounding for the device moves a probability by {error}; {remedy}"
         );
-    }
+        (CHANGED_CALL_TOLERANCE, format!("give a --cutoff that is further from their scores, or {remedy}"))
+    };
+    // A softmax model has no cut-off to move.
+    let has_remedy = !matches!(device, Device::Softmax(_));
+    ensure!(
+        !has_remedy || changed <= 1 || changed as f64 <= tolerance * (references.len() - refused) as f64,
+        "rounding for the device changes {} of {}; {remedy}",
+        counted(changed, "call"),
+        references.len()
+    );
     section
         .fact(("rows_checked", "Rows scored as the device would"), references.len())
         .fact(("rows_refused", "Refused, as out of range"), refused)

@@ -238,3 +238,16 @@ fn a_constant_keeps_the_letters_of_its_name() {
     let header = folder.read("model.h");
     assert!(header.contains("MODEL_INPUT_PCT_UG_L 0") && header.contains("MODEL_INPUT_GROSSE 1"));
 }
+
+#[test]
+fn an_export_that_would_not_give_the_calls_of_the_report_is_refused() {
+    // The probabilities are 1/3 and 2/3.
+    let folder = Folder::with("data.csv", "y,x\n1,0\n0,0\n0,0\n1,1\n1,1\n0,1\n");
+    let fit = "fit data.csv 'y ~ x' --i16 --export model.h --cutoff";
+    let [below, above] = [0.666666, 0.666667].map(|cutoff| folder.run(&format!("{fit} {cutoff}")));
+    // Both have one Q15 value but different calls, so a device can follow only one of them.
+    assert_ne!(below.status.success(), above.status.success());
+    let message = String::from_utf8([below.stderr, above.stderr].concat()).unwrap();
+    assert!(message.contains("changes 3 calls of 6") && message.contains("--cutoff"), "{message}");
+    assert_eq!(folder.json(&format!("{fit} 0.5"))["export"]["calls_changed"], 0);
+}
