@@ -3,6 +3,8 @@
 use anyhow::Result;
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
+use xtask::process::output;
 use xtask::program::Program;
 use xtask::target::HOST;
 use xtask::{library, out_folder, root};
@@ -67,6 +69,25 @@ fn links_lead_to_files() -> Result<()> {
                 "{}: {link}",
                 page.display()
             );
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_auditors_page_names_real_tests_and_the_true_tolerances() -> Result<()> {
+    let page = fs::read_to_string(root().join("docs/verification.md"))?;
+    let mut grep = Command::new("grep");
+    let tests = output(grep.args(["-rhI", "^fn ", "tests", "cli/tests", "xtask/tests"]).current_dir(root()))?;
+    let quoted = page.split('`').skip(1).step_by(2);
+    for name in quoted.filter(|text| text.matches('_').count() > 3) {
+        assert!(tests.contains(&format!("fn {name}(")), "there is no test {name}");
+    }
+    for line in fs::read_to_string(root().join("tests/support/tolerance.rs"))?.lines() {
+        if let Some((name, value)) =
+            line.strip_prefix("pub const ").and_then(|line| line.split_once(": f64 = "))
+        {
+            assert!(page.contains(&format!("| `{name}` | {} ", value.trim_end_matches(';'))), "{name}");
         }
     }
     Ok(())
