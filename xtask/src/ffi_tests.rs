@@ -1,9 +1,12 @@
 //! Runs the programs in `ffi-tests`. Each checks its own results, and prints digests of their bits.
 
+use crate::library::Library;
+use crate::process::quiet_output;
 use crate::program::Program;
 use crate::target::{BOARDS, HOST, Target};
 use crate::{c_sources, library, root};
 use anyhow::{Result, bail, ensure};
+use std::process::Command;
 
 /// The programs whose file name contains `filter`.
 pub fn programs(filter: &str) -> Result<Vec<Program>> {
@@ -21,20 +24,37 @@ pub fn compare_boards(filter: &str, boards: &[&'static Target]) -> Result<()> {
     for board in if boards.is_empty() { &BOARDS } else { boards } {
         let library = library::build(board)?;
         for (program, expected) in programs.iter().zip(&expected) {
-            compare(&program.name(), board, expected, &program.run(&library)?)?;
+            compare(&program.name(), board.name, expected, &program.run(&library)?)?;
         }
         println!("{}: {} programs give the host's bits", board.name, programs.len());
+    }
+    if boards.is_empty() && cfg!(target_arch = "x86_64") {
+        compare_older_processors(&programs, &host, &expected)?;
     }
     Ok(())
 }
 
-fn compare(program: &str, board: &Target, expected: &str, actual: &str) -> Result<()> {
+/// The host takes its widest vector code. These emulated processors take the rest.
+fn compare_older_processors(programs: &[Program], host: &Library, expected: &[String]) -> Result<()> {
+    for (program, expected) in programs.iter().zip(expected) {
+        let executable = program.build(host)?;
+        for (name, processor) in [("AVX2", "Haswell"), ("SSE2", "qemu64")] {
+            let printed =
+                quiet_output(Command::new("qemu-x86_64").args(["-cpu", processor]).arg(&executable))?;
+            compare(&program.name(), name, expected, &printed)?;
+        }
+    }
+    println!("AVX2 and SSE2: {} programs give the host's bits", programs.len());
+    Ok(())
+}
+
+fn compare(program: &str, board: &str, expected: &str, actual: &str) -> Result<()> {
     ensure!(!expected.is_empty(), "{program} prints nothing to compare");
     if let Some((expected, actual)) = expected.lines().zip(actual.lines()).find(|(left, right)| left != right)
     {
-        bail!("{program} differs on {}:\n  host:  {expected}\n  board: {actual}", board.name);
+        bail!("{program} differs on {board}:\n  host:  {expected}\n  board: {actual}");
     }
-    ensure!(expected == actual, "{program} prints another number of lines on {}", board.name);
+    ensure!(expected == actual, "{program} prints another number of lines on {board}");
     Ok(())
 }
 

@@ -36,13 +36,14 @@ pub fn cargo() -> Command {
 }
 
 fn missing(program: &str) -> String {
-    const PACKAGES: [(&str, &str); 9] = [
+    const PACKAGES: [(&str, &str); 10] = [
         ("arm-none-eabi-", "gcc-arm-none-eabi libnewlib-arm-none-eabi libstdc++-arm-none-eabi-newlib"),
         ("riscv64-unknown-elf-", "gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf"),
         ("aarch64-linux-gnu-", "g++-aarch64-linux-gnu"),
         ("qemu-system-arm", "qemu-system-arm"),
         ("qemu-system-riscv32", "qemu-system-misc"),
         ("qemu-aarch64", "qemu-user"),
+        ("qemu-x86_64", "qemu-user"),
         ("clang", "clang lld"),
         ("cmake", "cmake"),
         ("python3", "python3-venv"),
