@@ -1,6 +1,4 @@
 // The C++ layer: ownership, copying, results, and the order of the arguments that it passes on.
-#include <array>
-
 #include "dxkit.hpp"
 #include "support/check.h"
 
@@ -21,11 +19,25 @@ template class dxk::Fit<1>;
 
 template <class... Owners>
 constexpr bool none_can_be_copied =
-    (... && !(std::is_move_constructible_v<Owners> || std::is_move_assignable_v<Owners>));
+    (... && !(__is_constructible(Owners, Owners &&) || __is_assignable(Owners &, Owners &&)));
 static_assert(none_can_be_copied<dxk::Multiclass<3>, dxk::Calibration<2>, dxk::Roc<8>, dxk::Grid<8>, dxk::ExactRoc<8>,
                                  dxk::Scaler<1>, dxk::Logistic<1>, dxk::LogisticI16<1>, dxk::Softmax<2, 1>,
                                  dxk::KnnStore<4, 1>, dxk::KnnStoreI16<4, 1>, dxk::Fit<1>>);
-static_assert(std::is_trivially_copyable_v<dxk::Confusion> && std::is_trivially_copyable_v<dxk::Cutoff>);
+static_assert(__is_trivially_copyable(dxk::Confusion) && __is_trivially_copyable(dxk::Cutoff));
+
+#if __has_include(<array>)
+#include <array>
+template <class T, size_t N> using Array = std::array<T, N>;
+#else
+// The RISC-V toolchain has no C++ library.
+template <class T, size_t N> struct Array {
+    T items[N];
+    T *data() { return items; }
+    const T *data() const { return items; }
+    size_t size() const { return N; }
+    T operator[](size_t place) const { return items[place]; }
+};
+#endif
 
 #define OK(result) CHECK_OK((result).code())
 #define VALUE(result) value_of((result), __LINE__)
@@ -37,7 +49,7 @@ template <class T> static T value_of(const dxk::Result<T> &result, int line) {
 
 // The AUC is 0.8125, and its variance 0.0234375, by pROC.
 static const float scores[] = {2, 3, 3, 4, 1, 2, 2, 3};
-static const std::array<dxk_truth, 8> truths = {1, 1, 1, 1, 0, 0, 0, 0};
+static const Array<dxk_truth, 8> truths = {1, 1, 1, 1, 0, 0, 0, 0};
 
 static void tables() {
     const dxk::Cutoff cutoff(DXK_RULE_AT_LEAST, 3);
@@ -116,7 +128,7 @@ static void models() {
     shape.layout = DXK_KNN_LAYOUT, shape.input_count = 1, shape.class_count = 2, shape.k = 1;
     dxk::KnnStore<8, 1> store(shape);
     dxk::KnnSearch<1, 2, 1> search;
-    std::array<float, 2> shares;
+    Array<float, 2> shares;
     for (size_t i = 0; i < 8; i++) OK(store.push({&x[i], 1}, y[i]));
     CHECK(VALUE(search.query(store, one, shares)).voters == 4 && shares[1] == 0.75f);
     CHECK_STATUS(store.push(one, 0).code(), DXK_ERR_FULL);

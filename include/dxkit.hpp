@@ -1,13 +1,10 @@
-// dxkit for C++17, without a heap, exceptions or RTTI.
+// dxkit for C++17, without a heap, exceptions, RTTI or the C++ library.
 // SPDX-License-Identifier: MIT OR Apache-2.0
 //
 // Each method is the C call of the same name, which dxkit.h documents; its structs and constants
 // serve here too. Objects own their storage. Those that cannot be copied with `=` forbid it, and have
 // copy_from(). If a constructor's arguments are bad, status() says why, and every call then fails.
 #pragma once
-
-#include <tuple>
-#include <type_traits>
 
 #include "dxkit.h"
 
@@ -36,6 +33,17 @@ private:
     T value_;
 };
 
+namespace detail {
+
+template <class T> T as(T converted);
+
+template <class First, class... Rest> struct LastPointee : LastPointee<Rest...> {};
+template <class T> struct LastPointee<T *> {
+    using Type = T;
+};
+
+} // namespace detail
+
 /// An array, anything with data() and size(), or `{pointer, length}`.
 template <class T> struct Span {
     T *data = nullptr;
@@ -44,8 +52,9 @@ template <class T> struct Span {
     constexpr Span() = default;
     constexpr Span(T *start, size_t length) : data(start), size(length) {}
     template <size_t N> constexpr Span(T (&array)[N]) : data(array), size(N) {}
-    template <class All, class = std::enable_if_t<std::is_convertible_v<decltype(std::declval<All &>().data()), T *>>>
-    constexpr Span(All &&all) : data(all.data()), size(all.size()) {}
+    template <class All>
+    constexpr Span(All &&all, decltype(all.size()) = 0, decltype(detail::as<T *>(all.data())) = nullptr)
+        : data(all.data()), size(all.size()) {}
 };
 
 using Truths = Span<const dxk_truth>;
@@ -53,7 +62,7 @@ using Truths = Span<const dxk_truth>;
 /// Makes any C call whose last argument is its result: `dxk::result_of(dxk_odds, 0.2)`.
 template <class... Parameters, class... Arguments>
 auto result_of(dxk_status (*call)(Parameters...), Arguments... arguments) {
-    std::remove_pointer_t<std::tuple_element_t<sizeof...(Parameters) - 1, std::tuple<Parameters...>>> out{};
+    typename detail::LastPointee<Parameters...>::Type out{};
     const dxk_status code = call(arguments..., &out);
     return Result<decltype(out)>(code, out);
 }
