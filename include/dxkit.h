@@ -10,8 +10,8 @@
  * - You own all memory. The library trusts that a pointer which is not NULL points to as many
  *   elements as you say. It checks the rest, and any call may fail with DXK_ERR_NULL,
  *   DXK_ERR_MISALIGNED, DXK_ERR_OVERLAP or DXK_ERR_LENGTH. A buffer of length 0 may be NULL.
- * - A failed call changes no object, its count of refusals aside. Its results become NaN or
- *   DXK_CALL_INVALID, so an ignored status cannot report the previous sample.
+ * - A failed call changes no object, but an accumulator counts the refusal, and bad rows end a fit.
+ *   Results become NaN or invalid, so an ignored status cannot report the previous sample.
  * - A batch call marks and counts its bad samples, processes the rest, and returns DXK_ERR_PARTIAL.
  * - Calls are re-entrant. While one call writes an object, no other may read or write it.
  * - Fields described as private may change in any release; use the functions.
