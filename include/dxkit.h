@@ -1962,7 +1962,7 @@ typedef struct {
 typedef struct {
   /** How many rows voted: K, and any more that tie with the K-th. 0 if the query failed. */
   uint32_t voters;
-  /** The class with the most votes, or 65535 if the query failed. */
+  /** The class with the most votes, or 65535 if the query failed. To use a cut-off, apply it to a class's share. */
   uint16_t label;
   /** Whether another class has as many votes. The one with the nearest row wins, then the lowest. */
   bool tied;

@@ -1,9 +1,9 @@
-# Builds study.c against the bundle, from its `example` folder. No Rust is needed.
+# Builds study.c against the bundle that it lies in, or the one named by DXKIT. No Rust is needed.
 #
 #   make run                                 on this machine
 #   make run TARGET=thumbv7em-none-eabihf    on QEMU's Cortex-M4; add CC=clang to compile with Clang
 
-DXKIT ?= ..
+DXKIT ?= ../..
 PROGRAM ?= study
 TARGET ?= $(shell uname -m)-unknown-linux-gnu
 CFLAGS ?= -std=c99 -O2 -Wall -Wextra -Werror
@@ -13,6 +13,9 @@ CPU_thumbv7m-none-eabi := -mcpu=cortex-m3
 CPU_thumbv7em-none-eabi := -mcpu=cortex-m4 -mfloat-abi=soft
 CPU_thumbv7em-none-eabihf := -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16
 CPU := $(CPU_$(TARGET))
+
+# The bundle has an archive for each target; an install has one.
+ARCHIVE := $(or $(wildcard $(DXKIT)/lib/libdxkit.a),$(DXKIT)/lib/$(TARGET)/libdxkit.a)
 
 ifeq ($(CPU),)
   COMPILE := $(CC)
@@ -31,7 +34,7 @@ else
 endif
 
 # --gc-sections leaves out every part of dxkit that the program does not call.
-$(PROGRAM).$(TARGET).elf: $(PROGRAM).$(TARGET).o $(BOARD:.c=.$(TARGET).o) $(DXKIT)/lib/$(TARGET)/libdxkit.a
+$(PROGRAM).$(TARGET).elf: $(PROGRAM).$(TARGET).o $(BOARD:.c=.$(TARGET).o) $(ARCHIVE)
 	$(LINK) $(LDFLAGS) -Wl,--gc-sections $^ -o $@
 
 %.$(TARGET).o: %.c

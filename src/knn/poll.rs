@@ -14,7 +14,7 @@ use core::marker::PhantomData;
 pub struct Vote {
     /// How many rows voted: K, and any more that tie with the K-th. 0 if the query failed.
     pub voters: u32,
-    /// The class with the most votes, or 65535 if the query failed.
+    /// The class with the most votes, or 65535 if the query failed. To use a cut-off, apply it to a class's share.
     pub label: u16,
     /// Whether another class has as many votes. The one with the nearest row wins, then the lowest.
     pub tied: bool,

@@ -15,7 +15,7 @@ without_rust() {
 }
 
 run_example() {
-  without_rust make --silent --always-make -C bundle/example run "$@"
+  without_rust make --silent --always-make -C bundle/examples/c run "$@"
 }
 
 configure() {
@@ -60,8 +60,8 @@ links_beside_a_second_rust_library() {
   for archives in "$ours libsecond.a" "libsecond.a $ours"; do
     # shellcheck disable=SC2086
     arm-none-eabi-gcc -Wall -Wextra -Werror -mcpu=cortex-m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16 -Ibundle/include \
-      "$here/second-library/main.c" bundle/example/cortex_m.c $archives \
-      --specs=rdimon.specs -nostartfiles -Wl,--gc-sections,-z,noexecstack -Lbundle/example -Tmps2.ld -o both.elf
+      "$here/second-library/main.c" bundle/examples/c/cortex_m.c $archives \
+      --specs=rdimon.specs -nostartfiles -Wl,--gc-sections,-z,noexecstack -Lbundle/examples/c -Tmps2.ld -o both.elf
     on_cortex_m4 both.elf
   done
 }

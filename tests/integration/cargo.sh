@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Cargo: the packed crate, and a git dependency.
+# Cargo: the packed crate, a git dependency, and an example.
 source "$(dirname "$0")/common.sh"
 publish
 export CARGO_TARGET_DIR=$work/cargo
@@ -17,5 +17,14 @@ a_no_std_crate_depends_on_a_git_url_without_cbindgen() {
   test "$(grep -c cbindgen Cargo.lock)" = 0
 }
 
+# The figures are R's.
+the_wisconsin_example_prints_its_analysis() {
+  (cd dxkit && cargo run --example wisconsin_glm) >printed
+  for figure in "deviance 256.54" "deviance 223.68" "likelihood ratio 32.86" "0.1248 (0.086, 0.177)"; do
+    grep -F "$figure" printed
+  done
+}
+
 try the_packed_crate_builds_alone
 try a_no_std_crate_depends_on_a_git_url_without_cbindgen
+try the_wisconsin_example_prints_its_analysis

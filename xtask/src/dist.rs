@@ -11,7 +11,7 @@ use std::process::Command;
 const NAME: &str = concat!("dxkit-", env!("CARGO_PKG_VERSION"));
 
 /// Each folder of the bundle, and the files of the checkout that go into it.
-const CONTENTS: [(&str, &[&str]); 5] = [
+const CONTENTS: [(&str, &[&str]); 7] = [
     ("", &["README.md", "CHANGELOG.md"]),
     ("include", &["include/dxkit.h", "include/dxkit.hpp"]),
     (
@@ -19,17 +19,17 @@ const CONTENTS: [(&str, &[&str]); 5] = [
         &["cmake/dxkitConfig.cmake", "cmake/dxkitConfigVersion.cmake", "cmake/dxkitTarget.cmake"],
     ),
     (
-        "example",
+        "examples/c",
         &[
             "examples/c/Makefile",
             "examples/c/study.c",
             "boards/cortex_m.c",
             "boards/cortex_m.ld",
             "boards/mps2.ld",
-            "tests/reference/data/wdbc.csv",
-            "tests/reference/data/README.md",
         ],
     ),
+    ("examples/firmware", &["examples/firmware/interrupt.c", "examples/firmware/two_slots.c"]),
+    ("tests/reference/data", &["tests/reference/data/wdbc.csv", "tests/reference/data/README.md"]),
     ("licences/dxkit", &["LICENSE-MIT", "LICENSE-APACHE"]),
 ];
 
