@@ -2,10 +2,10 @@
 
 mod support;
 
-use dxkit::fit::{Design, FitTerm, Rows};
+use dxkit::fit::{Design, FitPenalty, FitTerm, Rows};
 use dxkit::stats::Level;
 use dxkit::{Error, Result};
-use support::fit::started;
+use support::fit::{assert_all_close, classes_of, started};
 use support::tolerance::FIT;
 use support::{Random, assert_close, expected, numbers};
 
@@ -144,5 +144,35 @@ fn nearly_collinear_terms_keep_their_digits() {
         let near = second(&x.chunks(2).flat_map(|row| [row[0], row[0] + share * row[1]]).collect::<Vec<_>>());
         assert_close(near.estimate * share, second(&x).estimate, FIT, "estimate");
         assert_close(near.standard_error * share, second(&x).standard_error, FIT, "standard error");
+    }
+}
+
+#[test]
+fn profiles_and_term_tests_beside_a_wild_value_agree_with_mpmath() {
+    for case in expected("wild")["cases"].as_array().unwrap() {
+        let (x, classes) = (numbers(&case["x"]), classes_of(&case["y"]));
+        let rows = Rows::with_classes(&x, &classes);
+        let mut fit = started(&Design::new(2));
+        assert_all_close(&fit.run(&rows).unwrap().coefficients()[1..], case, "slopes");
+        let limits = [1, 2].map(|index| fit.profile_interval(index, Level::default(), &rows).unwrap());
+        assert_all_close(limits.map(|limit| limit.interval().unwrap()).as_flattened(), case, "limits");
+        assert_all_close(
+            &[1, 2].map(|index| fit.term_test(index, &rows).unwrap().statistic),
+            case,
+            "statistics",
+        );
+    }
+}
+
+#[test]
+fn firth_finds_the_highest_maximum_and_the_outermost_limits_as_brute_force_does() {
+    for case in expected("firth")["cases"].as_array().unwrap() {
+        let (x, classes) = (numbers(&case["x"]), classes_of(&case["y"]));
+        let rows = Rows::with_classes(&x, &classes);
+        let mut fit = started(&Design { penalty: FitPenalty::Firth, ..Design::new(1) });
+        assert_all_close(&[fit.run(&rows).unwrap().summary().penalised_log_likelihood], case, "top");
+        let interval = fit.profile_interval(1, Level::default(), &rows).unwrap();
+        assert_all_close(&[interval.lower, interval.upper], case, "limits");
+        assert_all_close(&[fit.term_test(1, &rows).unwrap().statistic], case, "statistic");
     }
 }

@@ -236,15 +236,6 @@ fn firth_p_values_and_intervals_agree_with_logistf() {
 }
 
 #[test]
-fn a_firth_test_that_meets_a_higher_maximum_is_undefined_and_not_a_p_value_of_one() {
-    let (x, truths) = wisconsin(&(0..30).collect::<Vec<_>>());
-    let rows = Rows::new(&x, &truths);
-    let mut fit = started(&Design { penalty: FitPenalty::Firth, ..Design::new(30) });
-    fit.run(&rows).unwrap();
-    assert_eq!(fit.term_test(2, &rows), Err(Error::Undefined));
-}
-
-#[test]
 fn sampling_weights_get_sandwich_errors_and_no_likelihood_tests() {
     let (x, truths) = wisconsin(&[0, 1]);
     for (name, model) in expected("fit")["sandwich"].as_object().unwrap() {

@@ -6,10 +6,9 @@
 
 use super::columns::Columns;
 use super::engine::{Block, Engine};
-use super::state::{Climb, Stage, Task};
+use super::state::{Climb, DEFAULT_ITERATION_LIMIT, Stage, Task};
 use crate::stats::linear::{
-    add_scaled, clear, copy, dot, factorise, larger, multiply, pivot, rotate_in, row, row_mut, scale, set,
-    smaller, solve, tail_mut, upper,
+    add_scaled, at, copy, dot, factorise, larger, multiply, rotate_in, row, scale, smaller, solve,
 };
 use crate::{Error, Result};
 
@@ -23,6 +22,9 @@ const CONVERGED: f64 = 1e-12;
 /// Steps below this size that have stopped shrinking are rounding errors, and end it too.
 const NOISY: f64 = 1e-4;
 
+/// Past a logit of this size, a row's curvature is lost in rounding.
+const WALL: f64 = 50.0;
+
 /// A fit that is not known to have a maximum after this many steps is tested for separation.
 const PATIENCE: u32 = 24;
 
@@ -31,6 +33,14 @@ impl Engine<'_> {
     pub(super) fn begin_climb(&mut self, refreshes: bool) {
         self.state.climb = Climb { height: f64::NEG_INFINITY, least_size: f64::INFINITY, ..Climb::default() };
         self.state.climb.refreshes.set(refreshes);
+    }
+
+    /// Forgets the last point, but not how many steps were taken.
+    #[inline(never)]
+    pub(super) fn resume_climb(&mut self) {
+        let steps = self.state.climb.steps;
+        self.begin_climb(true);
+        self.state.climb.steps = steps;
     }
 
     #[inline(never)]
@@ -46,7 +56,7 @@ impl Engine<'_> {
         if sums_matrix && !self.factor_sums() {
             return if self.state.is_softmax.get() { Err(Error::NumericRange) } else { Ok(Stage::EVALUATE) };
         }
-        if self.state.task == Task::FIT && self.state.iterations == 0 && !self.state.is_l2() {
+        if self.state.is_first_climb() && self.state.iterations == 0 && !self.state.is_l2() {
             self.check_rank()?;
         }
         if self.state.is_firth() {
@@ -63,7 +73,7 @@ impl Engine<'_> {
 
     /// False if the pass must be made again, with care.
     #[inline(never)]
-    fn factor_sums(&mut self) -> bool {
+    pub(super) fn factor_sums(&mut self) -> bool {
         let least = if self.state.is_l2() { LEAST_STEERING_PIVOT } else { LEAST_PIVOT };
         let is_done = self.state.is_careful.get() || factorise(self.sums, self.state.order(), least);
         if !is_done {
@@ -99,8 +109,10 @@ impl Engine<'_> {
         if climb.height == f64::NEG_INFINITY {
             return Err(Error::NumericRange);
         }
-        let share = smaller(0.3, 4.0 / climb.size);
+        let clear_share = self.state.pass.clear_share;
+        let share = if clear_share > 0.0 { clear_share } else { smaller(0.3, 4.0 / climb.size) };
         scale(self.step, share);
+        climb.is_shortened.set(true);
         (climb.size, climb.stride, climb.cost) =
             (share * climb.size, share * climb.stride, share * climb.cost);
         self.try_step()
@@ -109,21 +121,32 @@ impl Engine<'_> {
     #[inline(never)]
     pub(super) fn try_step(&mut self) -> Result<Stage> {
         let state = &mut *self.state;
-        if state.climb.steps >= state.iteration_limit {
+        // A scout's failure is silent, so a low limit must not cause it.
+        let limit = if state.climb.is_scout.get() { DEFAULT_ITERATION_LIMIT } else { state.iteration_limit };
+        if state.climb.steps >= limit {
             return if state.is_bounded.get() { Err(Error::IterationLimit) } else { Ok(Stage::MAGNITUDES) };
         }
         state.climb.steps += 1;
-        if state.task == Task::FIT {
+        if state.is_first_climb() {
             state.iterations = state.climb.steps;
         }
         copy(self.point, self.base);
         add_scaled(self.point, 1.0, self.step);
+        if state.task != Task::FIT {
+            // Exactly, since a wild value would magnify what rounding leaves of a 0.
+            let (columns, climb) = (Columns::new(self.recipes, self.centres), &state.climb);
+            columns.hold(state.subject, climb.stride, self.step);
+            columns.hold(state.subject, climb.held + climb.stride, self.point);
+        }
         Ok(Stage::EVALUATE)
     }
 
     /// Accepts the trial point, and finds the step from it.
     #[inline(never)]
     pub(super) fn advance(&mut self) -> Result<Stage> {
+        if self.state.is_first_climb() && self.recentre() {
+            return self.try_step();
+        }
         if self.state.climb.refreshes.get() {
             copy(self.metric, self.sums);
         } else {
@@ -177,16 +200,25 @@ impl Engine<'_> {
     }
 
     /// Notes whether the last step moved a row's logit by more than noise would. A wild row that is slowly
-    /// leaving the boundary makes steps that look tiny by every other measure.
+    /// leaving the boundary makes steps that look tiny by every other measure. One that is far from it
+    /// is a wall, of which the derivatives give no warning.
     #[inline(never)]
     pub(super) fn look_for_movement(&mut self, count: usize) {
-        let width = self.state.width;
-        let block = Block::new(self.block, width, count);
+        let (width, is_logistic) = (self.state.width, !self.state.is_softmax.get());
+        let (block, pass) = (Block::new(self.block, width, count), &mut self.state.pass);
         for class in 0..self.state.classes - 1 {
-            let (step, point) = (row(self.step, width, class), row(self.point, width, class));
-            for values in (0..count).map(|index| row(block.values, width, index)) {
-                if dot(values, step).abs() > NOISY * (1.0 + dot(values, point).abs()) {
-                    self.state.pass.has_moved.set(true);
+            let (step, base) = (row(self.step, width, class), row(self.base, width, class));
+            for index in 0..count {
+                let (values, sign) = (row(block.values, width, index), 2.0 * at(block.labels, index) - 1.0);
+                let (margin, fall) = (sign * dot(values, base), -sign * dot(values, step));
+                if fall.abs() > NOISY * (1.0 + margin.abs()) {
+                    pass.has_moved.set(true);
+                }
+                if is_logistic && margin > 1.0 && fall > margin + WALL {
+                    let share = (margin - smaller(0.5 * margin, larger(1e-6 * margin, WALL))) / fall;
+                    if pass.clear_share == 0.0 || share < pass.clear_share {
+                        pass.clear_share = share;
+                    }
                 }
             }
         }
@@ -213,6 +245,11 @@ impl Engine<'_> {
         if !bound.is_finite() {
             return Err(Error::NumericRange);
         }
+        if self.state.is_spent_scout(self.state.climb.gain) {
+            return Ok(Stage::SCOUT);
+        }
+        let state = &mut *self.state;
+        let climb = &mut state.climb;
         climb.stalled = if climb.size < 0.7 * climb.least_size { 0 } else { climb.stalled.saturating_add(1) };
         climb.least_size = smaller(climb.least_size, climb.size);
         let most_stalled = if climb.refreshes.get() { 2 } else { 12 };
@@ -224,57 +261,5 @@ impl Engine<'_> {
             state.climb.refreshes.set(false);
         }
         self.try_step()
-    }
-
-    /// Keeps the results. The matrix is from the last point, which the last step barely moves.
-    #[inline(never)]
-    pub(super) fn finish(&mut self) -> Result<Stage> {
-        let state = &mut *self.state;
-        (state.log_likelihood, state.summit) = (state.trial_log_likelihood, state.trial_height);
-        copy(self.information, self.sums);
-        add_scaled(self.point, 1.0, self.step);
-        copy(self.estimate, self.point);
-
-        let width = state.width;
-        clear(self.coefficients);
-        copy(self.coefficients, self.estimate);
-        for class in 0..state.classes - 1 {
-            Columns::new(self.recipes, self.centres).convert(row_mut(self.coefficients, width, class), true);
-        }
-        if state.is_softmax.get() {
-            // Only differences between classes count, so each coefficient is made to sum to 0.
-            clear(self.spare);
-            for class in 0..state.classes {
-                add_scaled(self.spare, 1.0 / state.classes as f64, row(self.coefficients, width, class));
-            }
-            for class in 0..state.classes {
-                add_scaled(row_mut(self.coefficients, width, class), -1.0, self.spare);
-            }
-        }
-        if !self.coefficients.iter().all(|coefficient| coefficient.is_finite()) {
-            return Err(Error::NumericRange);
-        }
-        Ok(if state.is_sampled() && !state.is_l2() { Stage::SANDWICH } else { self.keep_covariance() })
-    }
-
-    pub(super) fn end_sandwich(&mut self) -> Stage {
-        if self.factor_sums() { self.keep_covariance() } else { Stage::SANDWICH }
-    }
-
-    /// The covariance is `inverse(information) sums inverse(information)`. But for sampling weights,
-    /// the two matrices are the same.
-    #[inline(never)]
-    fn keep_covariance(&mut self) -> Stage {
-        let width = if self.state.is_l2() { 0 } else { self.state.width };
-        for index in 0..width {
-            let root = row_mut(self.root, width, index);
-            clear(root);
-            set(root, index, 1.0);
-            copy(tail_mut(root, index + 1), upper(self.sums, width, index));
-            solve(self.information, root);
-            scale(root, libm::sqrt(pivot(self.sums, width, index)));
-        }
-        self.state.is_fitted.set(true);
-        Stage::IDLE
     }
 }

@@ -208,6 +208,12 @@ impl<'a> Columns<'a> {
         at(coefficients, term) + self.shift(term, coefficients)
     }
 
+    /// Gives the user's coefficient `term` this value, by changing that of its own column.
+    #[inline(never)]
+    pub fn hold(&self, term: usize, value: f64, coefficients: &mut [f64]) {
+        set(coefficients, term, value - self.shift(term, coefficients));
+    }
+
     /// Turns the columns' coefficients into the user's, or back. A term's shift comes only from terms
     /// of higher order, so this works in place.
     #[inline(never)]

@@ -102,7 +102,7 @@ impl<'w> Fit<'w> {
     /// - [`IterationLimit`](crate::Error::IterationLimit).
     /// - [`NumericRange`](crate::Error::NumericRange) for a term that spans more than 1e110 or less than
     ///   1e-110, or weights beyond 1e-30 to 1e30.
-    /// - [`Undefined`](crate::Error::Undefined) if a term test under Firth's penalty ends at a higher
+    /// - [`Undefined`](crate::Error::Undefined) if an interval or test under Firth's penalty meets a higher
     ///   maximum than the fit's, as it can with many terms and separated classes.
     /// - [`DifferentRows`](crate::Error::DifferentRows) if this pass differed from the first.
     /// - [`WrongState`](crate::Error::WrongState) if no pass is wanted.

@@ -25,6 +25,8 @@
 mod climb;
 /// cbindgen:ignore
 mod columns;
+/// cbindgen:ignore
+mod conclude;
 mod design;
 /// cbindgen:ignore
 mod device;
@@ -41,7 +43,11 @@ mod objective;
 mod passes;
 mod recalibrate;
 /// cbindgen:ignore
+mod recentre;
+/// cbindgen:ignore
 mod rows;
+/// cbindgen:ignore
+mod scout;
 /// cbindgen:ignore
 mod separation;
 /// cbindgen:ignore

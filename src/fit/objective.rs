@@ -2,6 +2,7 @@
 
 use super::columns::Columns;
 use super::engine::{Block, Engine};
+use super::scout::may_raise_hill;
 use super::state::{Pass, Stage};
 use crate::kernel::gram::{self, RowBlock};
 use crate::stats::linear::{
@@ -69,7 +70,11 @@ impl Engine<'_> {
             } else if stage == Stage::LEVERAGE {
                 // Firth (1993): each row adds its leverage times 1/2 - p.
                 copy(self.spare, rows.row(index));
-                *residual = *curvature * inverse_form(self.sums, self.spare) * at(block.scratch, index);
+                let variance = inverse_form(self.sums, self.spare);
+                *residual = *curvature * variance * at(block.scratch, index);
+                if may_raise_hill(rows.row(index), self.point, variance) {
+                    self.state.pass.is_doubtful.set(true);
+                }
             }
         }
         gram::add_rows(self.gradient, rows, residuals);

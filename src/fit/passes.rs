@@ -175,10 +175,8 @@ impl Engine<'_> {
     #[inline(never)]
     fn flush(&mut self) {
         let count = core::mem::take(&mut self.state.pass.waiting).min(block_rows(self.state.width));
-        if self.state.task == Task::FIT
-            && self.state.climb.stalled > 0
-            && !self.state.stage.tests_separation()
-        {
+        let climb = &self.state.climb;
+        if (climb.stalled > 0 || climb.is_far.get()) && !self.state.stage.tests_separation() {
             self.look_for_movement(count);
         }
         match self.state.stage {
@@ -203,29 +201,29 @@ impl Engine<'_> {
             state.rows_hash = state.pass.hash;
         }
         let next = match state.stage {
-            _ if state.pass.hash != state.rows_hash => Err(Error::DifferentRows),
+            _ if state.pass.hash != state.rows_hash => return Err(Error::DifferentRows),
             Stage::SURVEY => self.end_survey(),
             Stage::EVALUATE => self.end_evaluation(),
             Stage::LEVERAGE => self.judge(),
             Stage::SANDWICH => Ok(self.end_sandwich()),
             _ => self.end_separation_pass(),
-        }?;
+        };
         self.reach_next_pass(next)
     }
 
     #[inline(never)]
-    pub(super) fn reach_next_pass(&mut self, mut stage: Stage) -> Result<Stage> {
-        // No step leads back to an earlier one.
+    pub(super) fn reach_next_pass(&mut self, mut next: Result<Stage>) -> Result<Stage> {
+        // Only a new scout or a profile's other limit leads back to an earlier step, and both run out.
         loop {
-            stage = match stage {
-                Stage::ADVANCE => self.advance()?,
-                Stage::STEER => self.steer_profile()?,
-                Stage::DEPART => {
-                    self.return_to_summit();
-                    return self.steer_profile();
-                }
-                Stage::FINISH => return self.finish(),
-                _ => return Ok(stage),
+            next = match next {
+                Ok(Stage::ADVANCE) => self.advance(),
+                Ok(Stage::STEER) => self.steer_profile(),
+                Ok(Stage::DEPART) => Ok(self.return_to_summit()),
+                Ok(Stage::FINISH) => self.finish(),
+                Ok(Stage::SCOUT) => self.send_scout(),
+                // A scout that loses its way has found nothing.
+                Err(_) if self.state.climb.is_scout.get() => Ok(Stage::SCOUT),
+                _ => return next,
             };
         }
     }

@@ -94,10 +94,8 @@ impl Engine<'_> {
             Stage::TARGET => Ok(Stage::OVERLAP),
             Stage::OVERLAP if has_arrived => {
                 // The overlay has taken the climb's vectors, so it resumes from its last point.
-                let steps = state.climb.steps;
                 state.is_bounded.set(true);
-                self.begin_climb(true);
-                self.state.climb.steps = steps;
+                self.resume_climb();
                 Ok(Stage::EVALUATE)
             }
             _ if has_arrived => Err(Error::QuasiSeparation),

@@ -5,7 +5,7 @@ use super::{Design, FitPenalty, FitWeights, softmax_workspace_len};
 use crate::stats::linear::{clear, copy, take};
 use crate::{Error, Result};
 
-const DEFAULT_ITERATION_LIMIT: u32 = 200;
+pub(super) const DEFAULT_ITERATION_LIMIT: u32 = 200;
 
 /// A `bool` of which every bit pattern is a value, since C holds the state.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,19 +39,21 @@ impl Stage {
     /// Sums the squared scores, for sandwich errors.
     pub const SANDWICH: Self = Self(4);
     /// Not passes, but steps between two, which take their turns in one loop to keep the stack shallow:
-    /// accept a point, steer a profile from it, start for a profile's other limit, keep a fit's results.
+    /// accept a point, steer a profile from it, start for a profile's other limit, keep a fit's results,
+    /// look for another maximum.
     pub const ADVANCE: Self = Self(5);
     pub const STEER: Self = Self(6);
     pub const DEPART: Self = Self(7);
     pub const FINISH: Self = Self(8);
+    pub const SCOUT: Self = Self(9);
     /// Finds each column's typical size, for the test of separation.
-    pub const MAGNITUDES: Self = Self(9);
+    pub const MAGNITUDES: Self = Self(10);
     /// Sums the rows, each turned towards its class.
-    pub const TARGET: Self = Self(10);
+    pub const TARGET: Self = Self(11);
     /// Asks whether the classes overlap.
-    pub const OVERLAP: Self = Self(11);
+    pub const OVERLAP: Self = Self(12);
     /// Asks whether classes that do not overlap touch.
-    pub const CONTACT: Self = Self(12);
+    pub const CONTACT: Self = Self(13);
 
     pub fn tests_separation(self) -> bool {
         self.0 >= Self::MAGNITUDES.0
@@ -81,10 +83,14 @@ pub(super) struct Pass {
     pub log_likelihood: f64,
     /// What rounding has left out of the log likelihood so far.
     pub lost: f64,
+    /// The share of the step that stops short of the first row to fall far on its wrong side, or 0.
+    pub clear_share: f64,
     /// Rows that wait in the block.
     pub waiting: usize,
     /// Whether a row changed the separation test's plane, or felt a step that seemed to be noise.
     pub has_moved: Flag,
+    /// Whether a row's logit is so uncertain that Firth's likelihood may not be concave.
+    pub is_doubtful: Flag,
 }
 
 /// One climb to a maximum, free or with one coefficient held.
@@ -98,8 +104,10 @@ pub(super) struct Climb {
     /// The step's largest change in a coefficient, relative to the coefficient's size.
     pub size: f64,
     pub least_size: f64,
-    /// The held coefficient's distance from its estimate at that point, and the step's change in it.
+    /// How far the separation test is from its target.
     pub distance: f64,
+    /// The held coefficient at the last accepted point, and the step's change in it.
+    pub held: f64,
     pub stride: f64,
     /// The fall in height that the stride is expected to cost.
     pub cost: f64,
@@ -108,6 +116,12 @@ pub(super) struct Climb {
     pub stalled: u32,
     /// Whether the next point's own information replaces the metric.
     pub refreshes: Flag,
+    /// A profile has moved some logit so far that the information at the summit says little.
+    pub is_far: Flag,
+    /// The step is only a part of Newton's.
+    pub is_shortened: Flag,
+    /// The climb only looks for a higher maximum than the known one, and has not yet passed that.
+    pub is_scout: Flag,
 }
 
 /// Everything about a fit that is not in its workspace. Every bit pattern is a value.
@@ -124,6 +138,10 @@ pub(crate) struct State {
     pub(super) is_careful: Flag,
     /// A finite maximum is known to exist.
     pub(super) is_bounded: Flag,
+    /// How many scouts have set out for the maximum or limit in hand.
+    pub(super) scouts: u8,
+    /// Firth's likelihood may have several maxima.
+    pub(super) is_doubtful: Flag,
     /// The number of the error that ended the fit, or 0.
     pub(super) failure: i32,
     pub(super) inputs: usize,
@@ -207,6 +225,10 @@ impl State {
     /// How many coefficients the user gets.
     pub(super) fn coefficient_count(&self) -> usize {
         if self.is_softmax.get() { self.classes * self.width } else { self.width }
+    }
+
+    pub(super) fn is_first_climb(&self) -> bool {
+        self.task == Task::FIT && self.scouts == 0
     }
 
     pub(super) fn is_firth(&self) -> bool {

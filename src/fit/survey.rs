@@ -84,19 +84,24 @@ impl Engine<'_> {
             let variance = at(self.scales, column) / state.total_weight;
             set(self.scales, column, if variance > 0.0 { variance } else { 1.0 });
         }
-        for column in 1..state.width {
-            let parents = self.columns().parents(column);
-            let reach = match parents {
-                [] => at(self.reaches, column),
-                _ => parents.iter().map(|&parent| at(self.reaches, parent.into())).product(),
-            };
-            if reach != 0.0 && !(LEAST_REACH..=1.0 / LEAST_REACH).contains(&reach) {
-                return Err(Error::NumericRange);
-            }
-            set(self.reaches, column, reach);
+        self.reach_products();
+        let is_usable = |reach: &f64| *reach == 0.0 || (LEAST_REACH..=1.0 / LEAST_REACH).contains(reach);
+        if !self.reaches.iter().all(is_usable) {
+            return Err(Error::NumericRange);
         }
         self.begin_climb(true);
         Ok(Stage::EVALUATE)
+    }
+
+    /// Bounds each centred product by its inputs' reaches.
+    #[inline(never)]
+    pub(super) fn reach_products(&mut self) {
+        for column in 1..self.state.width {
+            if let parents @ [_, ..] = self.columns().parents(column) {
+                let reach = parents.iter().map(|&parent| at(self.reaches, parent.into())).product();
+                set(self.reaches, column, reach);
+            }
+        }
     }
 
     /// Starts from the model with intercepts alone.

@@ -18,3 +18,8 @@ pub fn assert_all_close(actual: &[f64], reference: &Value, key: &str) {
         assert_close(actual, wanted, FIT, &format!("{key}[{index}] of {}", reference["formula"]));
     }
 }
+
+/// A list of classes.
+pub fn classes_of(list: &Value) -> Vec<u8> {
+    numbers(list).iter().map(|&class| class as u8).collect()
+}

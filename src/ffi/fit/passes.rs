@@ -95,7 +95,7 @@ unsafe fn feed(fit: *mut dxk_fit, rows: *const dxk_fit_rows, is_whole: bool) -> 
 /// - DXK_ERR_SEPARATION or DXK_ERR_QUASI_SEPARATION: only a penalty gives these rows a fit;
 /// - DXK_ERR_ITERATION_LIMIT;
 /// - DXK_ERR_NUMERIC_RANGE for a term that spans over 1e110 or under 1e-110, or weights beyond 1e-30 to 1e30;
-/// - DXK_ERR_UNDEFINED if a term test under Firth's penalty ends at a higher maximum than the fit's;
+/// - DXK_ERR_UNDEFINED if an interval or test under Firth's penalty meets a higher maximum than the fit's;
 /// - DXK_ERR_DIFFERENT_ROWS if this pass differed from the first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_fit_end_pass(fit: *mut dxk_fit, replay: *mut bool) -> dxk_status {
