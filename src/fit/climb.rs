@@ -4,11 +4,12 @@
 //! information for the metric. Where that is not the curvature (Firth's penalty) or not worth its cost
 //! (a profile), the BFGS formula corrects the last metric instead. A step that loses height is shortened.
 
+use super::FitPenalty;
 use super::columns::Columns;
 use super::engine::{Block, Engine};
 use super::state::{Climb, DEFAULT_ITERATION_LIMIT, Stage, Task};
 use crate::stats::linear::{
-    add_scaled, at, copy, dot, factorise, larger, multiply, rotate_in, row, scale, smaller, solve,
+    add_at, add_scaled, at, copy, dot, factorise, larger, multiply, rotate_in, row, scale, smaller, solve,
 };
 use crate::{Error, Result};
 
@@ -19,6 +20,8 @@ const LEAST_STEERING_PIVOT: f64 = 1e-13;
 
 /// A step of this relative size ends the fit.
 const CONVERGED: f64 = 1e-12;
+/// So does a Newton step that moves no logit by this much, which bounds the covariance's relative error.
+const UNFELT: f64 = 1e-9;
 /// Steps below this size that have stopped shrinking are rounding errors, and end it too.
 const NOISY: f64 = 1e-4;
 
@@ -115,7 +118,7 @@ impl Engine<'_> {
         climb.is_shortened.set(true);
         (climb.size, climb.stride, climb.cost) =
             (share * climb.size, share * climb.stride, share * climb.cost);
-        self.try_step()
+        Ok(Stage::TRY)
     }
 
     #[inline(never)]
@@ -145,7 +148,7 @@ impl Engine<'_> {
     #[inline(never)]
     pub(super) fn advance(&mut self) -> Result<Stage> {
         if self.state.is_first_climb() && self.recentre() {
-            return self.try_step();
+            return Ok(Stage::TRY);
         }
         if self.state.climb.refreshes.get() {
             copy(self.metric, self.sums);
@@ -224,6 +227,21 @@ impl Engine<'_> {
         }
     }
 
+    /// The first step has the direction of Fisher's discriminant, but falls short by the factor 1 - R^2.
+    /// The whole of it is the answer for normal classes, and near for most others.
+    #[inline(never)]
+    fn step_to_discriminant(&mut self) {
+        let explained = self.state.climb.gain / self.state.total_weight;
+        let extra = smaller(explained / (1.0 - explained), 3.0);
+        // With the share p of positives, the logit at the mean gains (p - 1/2) / p (1 - p) times that.
+        let odds = libm::exp(at(self.base, 0));
+        let lift = 0.5 * (odds - 1.0 / odds) * extra;
+        if extra > 0.0 && lift.abs() < 4.0 {
+            scale(self.step, 1.0 + extra);
+            add_at(self.step, 0, lift);
+        }
+    }
+
     fn steer_fit(&mut self) -> Result<Stage> {
         let bound = self.measure_step();
         let state = &mut *self.state;
@@ -249,17 +267,19 @@ impl Engine<'_> {
             return Ok(Stage::SCOUT);
         }
         let state = &mut *self.state;
-        let climb = &mut state.climb;
+        let (is_firth, climb) = (state.is_firth(), &mut state.climb);
         climb.stalled = if climb.size < 0.7 * climb.least_size { 0 } else { climb.stalled.saturating_add(1) };
         climb.least_size = smaller(climb.least_size, climb.size);
         let most_stalled = if climb.refreshes.get() { 2 } else { 12 };
         let is_noise = climb.size < NOISY && climb.stalled >= most_stalled && !state.pass.has_moved.get();
-        if is_noise || (climb.size <= CONVERGED && bound < 0.5) {
+        if is_noise || (climb.size <= CONVERGED && bound < 0.5) || (bound < UNFELT && !is_firth) {
             return Ok(Stage::FINISH);
         }
-        if climb.gain < 0.1 && state.is_firth() {
+        if climb.gain < 0.1 && is_firth {
             state.climb.refreshes.set(false);
+        } else if climb.steps == 0 && state.penalty == FitPenalty::None as u8 {
+            self.step_to_discriminant();
         }
-        self.try_step()
+        Ok(Stage::TRY)
     }
 }

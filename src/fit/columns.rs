@@ -6,7 +6,7 @@
 
 use super::rows::Values;
 use super::{Design, FitTerm, Rows};
-use crate::stats::linear::{add_at, at, set, tail, tail_mut};
+use crate::stats::linear::{add_at, at, set, tail};
 
 /// A column's order and inputs, ascending. Then 1 if it is built from centred inputs, and their columns.
 pub(super) type Recipe = [u16; 16];
@@ -135,6 +135,9 @@ impl<'a> Columns<'a> {
     #[cfg_attr(not(target_os = "none"), inline(always))]
     pub fn value(&self, column: usize, rows: &Rows<'_>, start: usize) -> f64 {
         let recipe = self.recipe(column);
+        if let [1, input, ..] = *recipe {
+            return rows.value(start + usize::from(input)) - at(self.centres, column);
+        }
         let mut product = 1.0;
         for (&input, &parent) in factors(recipe).iter().zip(recipe.iter().skip(CENTRED + 1)) {
             product *= rows.value(start + usize::from(input)) - at(self.centres, parent.into());
@@ -145,23 +148,36 @@ impl<'a> Columns<'a> {
     /// Every column's value. On a host, the `leading` terms take a loop that the compiler vectorises.
     #[inline(always)]
     pub fn expand(&self, rows: &Rows<'_>, start: usize, leading: usize, values: &mut [f64]) {
-        let mut done = 0;
-        if cfg!(not(target_os = "none")) {
-            set(values, 0, 1.0);
-            let places = tail_mut(values, 1).get_mut(..leading).unwrap_or_default();
-            let places = places.iter_mut().zip(tail(self.centres, 1));
-            match rows.values {
-                Values::Double(inputs) => {
-                    places.zip(tail(inputs, start)).for_each(|((value, centre), x)| *value = x - centre);
-                }
-                Values::Single(inputs) => places
-                    .zip(inputs.get(start..).unwrap_or_default())
-                    .for_each(|((value, centre), &x)| *value = f64::from(x) - centre),
-            }
-            done = leading + 1;
+        let Some((intercept, terms)) = values.split_first_mut() else { return };
+        *intercept = 1.0;
+        let leading = if cfg!(target_os = "none") { 0 } else { leading };
+        // Apart, so that a width that the compiler knows fixes the loop's length.
+        if leading > 0 && leading == terms.len() {
+            return self.centre_inputs(rows, start, terms);
+        } else if leading > 0 {
+            self.centre_inputs(rows, start, terms.get_mut(..leading).unwrap_or_default());
         }
-        for column in done..values.len() {
+        for column in leading + 1..values.len() {
             set(values, column, self.value(column, rows, start));
+        }
+    }
+
+    #[inline(always)]
+    fn centre_inputs(&self, rows: &Rows<'_>, start: usize, places: &mut [f64]) {
+        let count = places.len();
+        let Some(centres) = tail(self.centres, 1).get(..count) else { return };
+        let places = places.iter_mut().zip(centres);
+        match rows.values {
+            Values::Double(all) => {
+                if let Some(inputs) = tail(all, start).get(..count) {
+                    places.zip(inputs).for_each(|((value, centre), x)| *value = x - centre);
+                }
+            }
+            Values::Single(all) => {
+                if let Some(inputs) = all.get(start..).and_then(|rest| rest.get(..count)) {
+                    places.zip(inputs).for_each(|((value, centre), &x)| *value = f64::from(x) - centre);
+                }
+            }
         }
     }
 

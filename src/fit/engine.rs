@@ -32,7 +32,8 @@ pub const fn softmax_workspace_len(inputs: usize, terms: usize, classes: usize) 
 
 /// Rows are summed in blocks. The size is part of the order of the sums, so no target may change it.
 pub(super) const fn block_rows(width: usize) -> usize {
-    if width * width < MOST_ROWS { width * width } else { MOST_ROWS }
+    // One term gets by with few, so that the self-test's workspace fits its stack.
+    if width <= 2 { width * width } else { MOST_ROWS }
 }
 
 const fn block_len(width: usize, classes: usize) -> usize {

@@ -178,13 +178,13 @@ impl Engine<'_> {
         let cost = (stride * slope).abs() + 0.5 * stride * stride / variance;
         state.climb.cost =
             if state.task == Task::INTERVAL { smaller(cost, state.wanted_fall()) } else { cost };
-        self.step_or_arrive(is_close && is_settled, gain, fall)
+        Ok(self.arrive_or_prepare(is_close && is_settled, gain, fall))
     }
 
     /// Beside a wild value, a small gain proves nothing. It counts only under the point's own information,
     /// and once no logit is moving.
     #[inline(never)]
-    fn step_or_arrive(&mut self, seems_done: bool, gain: f64, fall: f64) -> Result<Stage> {
+    fn arrive_or_prepare(&mut self, seems_done: bool, gain: f64, fall: f64) -> Stage {
         let bound = self.measure_step();
         let state = &mut *self.state;
         let (is_firth, climb) = (state.is_firth(), &mut state.climb);
@@ -193,7 +193,7 @@ impl Engine<'_> {
         if seems_done && is_still && climb.steps > 0 && (climb.refreshes.get() || !climb.is_far.get()) {
             let limit = climb.held + climb.stride;
             state.keep_answer(limit, fall);
-            return Ok(Stage::SCOUT);
+            return Stage::SCOUT;
         }
         if bound > FAR && climb.steps == 0 && state.task == Task::TERM_TEST {
             // The smaller model is far off, so it is fitted afresh.
@@ -205,7 +205,7 @@ impl Engine<'_> {
         // Firth's curvature is not the information, so BFGS does better there, but for long steps.
         let is_due = !is_firth || seems_done || gain > 1.0 || climb.steps % 32 == 0;
         climb.refreshes.set(climb.is_far.get() && is_due);
-        self.try_step()
+        Stage::TRY
     }
 }
 

@@ -4,6 +4,7 @@ use super::columns::Columns;
 use super::engine::{Block, Engine};
 use super::scout::may_raise_hill;
 use super::state::{Pass, Stage};
+use crate::kernel::dispatch::vectorised;
 use crate::kernel::gram::{self, RowBlock};
 use crate::stats::linear::{
     add_scaled, at, copy, dot, inverse_form, larger, pivot, rotate_in, row, row_mut, scale, set, tail_mut,
@@ -19,6 +20,29 @@ impl Pass {
     }
 }
 
+/// Turns each logit into its row's residual, and each label into its miss: how far the logit is on the
+/// wrong side. A share is the rarer class's probability, with the logit's sign.
+#[inline(always)]
+fn weigh(
+    logits: &mut [f64],
+    labels: &mut [f64],
+    weights: &[f64],
+    curvatures: &mut [f64],
+    shares: &mut [f64],
+) {
+    let rows = logits.iter_mut().zip(labels).zip(weights).zip(curvatures).zip(shares);
+    for ((((place, label), weight), curvature), share) in rows {
+        let (logit, is_positive) = (*place, label.to_bits() != 0);
+        let (rarer, is_wrong) = (gram::rarer_share(logit), logit.is_sign_negative() == is_positive);
+        let (own, other) = if is_wrong { (rarer, 1.0 - rarer) } else { (1.0 - rarer, rarer) };
+        let residual = weight * other;
+        *place = if is_positive { residual } else { -residual };
+        // A logit that is not finite must spoil the sum.
+        *label = if is_wrong | !logit.is_finite() { logit.abs() } else { 0.0 };
+        (*curvature, *share) = (residual * own, rarer.copysign(logit));
+    }
+}
+
 impl Engine<'_> {
     /// Whether this pass sums a matrix, which costs far more than the rest.
     pub(super) fn sums_matrix(&self) -> bool {
@@ -26,7 +50,7 @@ impl Engine<'_> {
     }
 
     /// Sums the log likelihood, and leaves each row's residual in `logits`, its curvature in `factors`
-    /// and 1/2 less its probability in `scratch`.
+    /// and its share in `scratch`.
     #[inline(never)]
     pub(super) fn weigh_rows(&mut self, count: usize) {
         let width = self.state.width;
@@ -35,25 +59,22 @@ impl Engine<'_> {
         let residuals = row_mut(block.logits, count, 0);
         gram::logits(residuals, rows, self.point);
 
-        // A row's log likelihood is min(margin, 0) - ln(1 + odds). Rows of equal weight share one
-        // logarithm: `excess` is the product of their 1 + odds, less 1.
-        let (mut loss, mut excess) = (0.0, 0.0);
-        for (index, (residual, curvature)) in residuals.iter_mut().zip(&mut *block.factors).enumerate() {
-            let (logit, weight) = (*residual, at(block.weights, index));
-            let odds = libm::exp(-logit.abs());
-            let likelier = 1.0 / (1.0 + odds);
-            let rarer = odds * likelier;
-            let sign = 2.0 * at(block.labels, index) - 1.0;
-            // 1 or 0, in place of a branch that rows in random order would mispredict.
-            let wrong = 0.5 - 0.5_f64.copysign(sign * logit);
-            *residual = weight * sign * (rarer + wrong * (likelier - rarer));
-            *curvature = weight * likelier * rarer;
-            loss += weight * wrong * logit.abs();
-            excess += odds + excess * odds;
-            if at(block.weights, index + 1) != weight {
-                loss += weight * libm::log1p(core::mem::take(&mut excess));
+        vectorised(
+            #[inline(always)]
+            || weigh(residuals, block.labels, block.weights, block.factors, block.scratch),
+        );
+
+        // A row's log likelihood is ln(likelier) less its miss. Rows of equal weight share one logarithm,
+        // of the product `all`. `any` is 1 less that, without cancellation.
+        let (mut loss, mut misses, mut all, mut any) = (0.0, 0.0, 1.0, 0.0);
+        for (index, ((share, miss), weight)) in
+            block.scratch.iter().zip(&*block.labels).zip(&*block.weights).enumerate()
+        {
+            (misses, any, all) = (misses + miss, any + all * share.abs(), all * (1.0 - share.abs()));
+            if at(block.weights, index + 1).to_bits() != weight.to_bits() {
+                loss += weight * (misses + libm::log1p(any / all));
+                (misses, all, any) = (0.0, 1.0, 0.0);
             }
-            set(block.scratch, index, (0.5 - rarer).copysign(-logit));
         }
         self.state.pass.add(-loss);
     }
@@ -70,8 +91,9 @@ impl Engine<'_> {
             } else if stage == Stage::LEVERAGE {
                 // Firth (1993): each row adds its leverage times 1/2 - p.
                 copy(self.spare, rows.row(index));
+                let share = at(block.scratch, index);
                 let variance = inverse_form(self.sums, self.spare);
-                *residual = *curvature * variance * at(block.scratch, index);
+                *residual = *curvature * variance * (share - 0.5_f64.copysign(share));
                 if may_raise_hill(rows.row(index), self.point, variance) {
                     self.state.pass.is_doubtful.set(true);
                 }

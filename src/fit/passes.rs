@@ -5,8 +5,8 @@ use super::engine::{Block, Engine, block_rows};
 use super::rows::Values;
 use super::state::{Pass, Stage, State, Task};
 use super::{Progress, Rows};
-use crate::kernel::dispatch::vectorised;
-use crate::stats::linear::{clear, row_mut, set};
+use crate::kernel::gram::for_width;
+use crate::stats::linear::{clear, set};
 use crate::{Error, Result};
 use core::ops::Range;
 
@@ -21,23 +21,33 @@ pub(super) fn mix(hash: u64, word: u64) -> u64 {
     product ^ (product >> 29)
 }
 
+/// The bits of a value as an `f64`. A microcontroller has no instruction for that, and spares the call.
+#[inline(always)]
+fn widened_bits(value: f32) -> u64 {
+    if cfg!(target_os = "none") && value.is_normal() {
+        let (sign, size) = (u64::from(value.to_bits() >> 31), u64::from(value.abs().to_bits()));
+        (sign << 63) | ((size << 29) + ((1023 - 127) << 52))
+    } else {
+        f64::from(value).to_bits()
+    }
+}
+
 /// The sum of some scrambled measurements, each keyed by its place in the pass, from `first` on. A sum
 /// does not depend on how the rows were divided, and vectorises.
 #[inline(always)]
 fn hash_values(rows: &Rows<'_>, indices: Range<usize>, first: u64) -> u64 {
-    let keyed =
-        |offset: usize, value: f64| mix(first.wrapping_add(offset as u64), value.to_bits().rotate_left(32));
+    let keyed = |offset: usize, word: u64| mix(first.wrapping_add(offset as u64), word);
     // Plain loops: a `fold` may not be inlined, and would then miss the wide vectors.
     let mut sum = 0_u64;
     match rows.values {
-        Values::Double(values) if cfg!(not(target_os = "none")) => {
+        Values::Double(values) => {
             for (offset, &value) in values.get(indices).unwrap_or_default().iter().enumerate() {
-                sum = sum.wrapping_add(keyed(offset, value));
+                sum = sum.wrapping_add(keyed(offset, value.to_bits().rotate_left(32)));
             }
         }
-        _ => {
-            for (offset, index) in indices.enumerate() {
-                sum = sum.wrapping_add(keyed(offset, rows.value(index)));
+        Values::Single(values) => {
+            for (offset, &value) in values.get(indices).unwrap_or_default().iter().enumerate() {
+                sum = sum.wrapping_add(keyed(offset, widened_bits(value).rotate_left(32)));
             }
         }
     }
@@ -136,15 +146,16 @@ impl Engine<'_> {
     /// Takes as many rows as the block has room for, and says whether it is full.
     #[inline(never)]
     fn fill_block(&mut self, rows: &Rows<'_>, remaining: &mut Range<usize>) -> Result<bool> {
-        vectorised(
+        for_width(
+            self.state.width,
             #[inline(always)]
-            || self.take_rows(rows, remaining),
+            |width| self.take_rows(rows, remaining, width),
         )
     }
 
     #[inline(always)]
-    fn take_rows(&mut self, rows: &Rows<'_>, remaining: &mut Range<usize>) -> Result<bool> {
-        let State { inputs, width, classes, leading, weights: kind, stage, .. } = *self.state;
+    fn take_rows(&mut self, rows: &Rows<'_>, remaining: &mut Range<usize>, width: usize) -> Result<bool> {
+        let State { inputs, classes, leading, weights: kind, stage, .. } = *self.state;
         let (capacity, columns) = (block_rows(width), Columns::new(self.recipes, self.centres));
         let (block, pass) = (Block::new(self.block, width, capacity), &mut self.state.pass);
         let (start, room) = (remaining.start, capacity.saturating_sub(pass.waiting));
@@ -158,7 +169,10 @@ impl Engine<'_> {
             let (label, weight) = rows.outcome(row, classes, kind)?;
             hash =
                 hash.wrapping_add(mix(pass.seen.wrapping_mul(SCRAMBLE), weight.to_bits() ^ u64::from(label)));
-            let values = row_mut(block.values, width, waiting);
+            let Some(values) = block.values.get_mut(waiting * width..).and_then(|rest| rest.get_mut(..width))
+            else {
+                break;
+            };
             columns.expand(rows, row * inputs, leading, values);
             // In later passes, the hash tells of any change.
             if stage == Stage::SURVEY && !values.iter().fold(true, |all, value| all & value.is_finite()) {
@@ -166,7 +180,7 @@ impl Engine<'_> {
             }
             set(block.labels, waiting, label.into());
             set(block.weights, waiting, weight);
-            waiting += usize::from(weight > 0.0);
+            waiting += usize::from(weight.abs().to_bits() != 0);
         }
         (pass.hash, pass.waiting) = (hash, waiting);
         Ok(waiting >= capacity)
@@ -219,6 +233,7 @@ impl Engine<'_> {
                 Ok(Stage::ADVANCE) => self.advance(),
                 Ok(Stage::STEER) => self.steer_profile(),
                 Ok(Stage::DEPART) => Ok(self.return_to_summit()),
+                Ok(Stage::TRY) => self.try_step(),
                 Ok(Stage::FINISH) => self.finish(),
                 Ok(Stage::SCOUT) => self.send_scout(),
                 // A scout that loses its way has found nothing.

@@ -102,6 +102,6 @@ impl Engine<'_> {
         if task != Task::FIT {
             Columns::new(self.recipes, self.centres).hold(subject, held, self.base);
         }
-        self.try_step()
+        Ok(Stage::TRY)
     }
 }

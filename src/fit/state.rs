@@ -40,20 +40,21 @@ impl Stage {
     pub const SANDWICH: Self = Self(4);
     /// Not passes, but steps between two, which take their turns in one loop to keep the stack shallow:
     /// accept a point, steer a profile from it, start for a profile's other limit, keep a fit's results,
-    /// look for another maximum.
+    /// look for another maximum, try a step.
     pub const ADVANCE: Self = Self(5);
     pub const STEER: Self = Self(6);
     pub const DEPART: Self = Self(7);
     pub const FINISH: Self = Self(8);
     pub const SCOUT: Self = Self(9);
+    pub const TRY: Self = Self(10);
     /// Finds each column's typical size, for the test of separation.
-    pub const MAGNITUDES: Self = Self(10);
+    pub const MAGNITUDES: Self = Self(11);
     /// Sums the rows, each turned towards its class.
-    pub const TARGET: Self = Self(11);
+    pub const TARGET: Self = Self(12);
     /// Asks whether the classes overlap.
-    pub const OVERLAP: Self = Self(12);
+    pub const OVERLAP: Self = Self(13);
     /// Asks whether classes that do not overlap touch.
-    pub const CONTACT: Self = Self(13);
+    pub const CONTACT: Self = Self(14);
 
     pub fn tests_separation(self) -> bool {
         self.0 >= Self::MAGNITUDES.0

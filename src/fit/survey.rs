@@ -4,7 +4,7 @@ use super::FitPenalty;
 use super::engine::{Block, Engine};
 use super::passes::mix;
 use super::state::Stage;
-use crate::kernel::dispatch::vectorised;
+use crate::kernel::gram::for_width;
 use crate::stats::linear::{add_at, at, copy, diagonal, larger, pivot, row, set, smaller};
 use crate::{Error, Result};
 
@@ -22,18 +22,19 @@ impl Engine<'_> {
     /// of squares, and `coefficients` the classes' weights.
     #[inline(never)]
     pub(super) fn survey(&mut self, count: usize) {
-        vectorised(
+        for_width(
+            self.state.width,
             #[inline(always)]
-            || self.survey_rows(count),
+            |width| self.survey_rows(count, width),
         );
     }
 
     #[inline(always)]
-    fn survey_rows(&mut self, count: usize) {
+    fn survey_rows(&mut self, count: usize, width: usize) {
         let state = &mut *self.state;
-        let block = Block::new(self.block, state.width, count);
+        let block = Block::new(self.block, width, count);
         for (index, (&label, &weight)) in block.labels.iter().zip(&*block.weights).enumerate() {
-            let values = row(block.values, state.width, index);
+            let values = row(block.values, width, index);
             if state.rows == 0 {
                 copy(self.base, values);
                 copy(self.reaches, values);

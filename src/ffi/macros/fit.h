@@ -2,7 +2,7 @@
 #define DXK_FIT_SOFTMAX_WORDS(inputs, terms, classes)                                       \
     (((classes) - 1) * ((terms) + 1) * (4 * ((classes) - 1) * ((terms) + 1) + 7) +          \
      ((classes) + 8) * ((terms) + 1) +                                                      \
-     ((terms) < 5 ? ((terms) + 1) * ((terms) + 1) : 32) * ((terms) + (classes) + 5) +       \
+     ((terms) < 2 ? ((terms) + 1) * ((terms) + 1) : 32) * ((terms) + (classes) + 5) +       \
      ((classes) + 1) * (inputs) + (classes) + 8)
 /** As DXK_FIT_SOFTMAX_WORDS, for a logistic fit. It does not depend on the number of rows. */
 #define DXK_FIT_WORDS(inputs, terms) DXK_FIT_SOFTMAX_WORDS(inputs, terms, 2)

@@ -4,8 +4,11 @@
 //! sum runs over the rows in order, from zero, and is then added to its total. Vector code keeps that
 //! order, since its lanes are different sums.
 
+mod shares;
+
 use super::dispatch::vectorised;
 use super::tally::HAS_VECTORS;
+pub(crate) use shares::rarer_share;
 
 /// The most rows in a block.
 pub(crate) const MOST_ROWS: usize = 32;
@@ -26,6 +29,21 @@ impl<'a> RowBlock<'a> {
         let start = index * self.width;
         self.values.get(start..start + self.width).unwrap_or_default()
     }
+}
+
+/// As `vectorised`. On a host, `work` is also compiled for each narrow width, whose loops it then unrolls.
+#[inline(always)]
+pub(crate) fn for_width<T>(width: usize, work: impl FnOnce(usize) -> T) -> T {
+    vectorised(
+        #[inline(always)]
+        || match width {
+            2 if HAS_VECTORS => work(2),
+            3 if HAS_VECTORS => work(3),
+            4 if HAS_VECTORS => work(4),
+            5 if HAS_VECTORS => work(5),
+            _ => work(width),
+        },
+    )
 }
 
 /// Four interleaved sums over the whole fours, then the rest in order.
@@ -50,11 +68,13 @@ pub(crate) fn dot(left: &[f64], right: &[f64]) -> f64 {
 
 /// Stores each row's dot product with `coefficients`.
 pub(crate) fn logits(logits: &mut [f64], block: RowBlock<'_>, coefficients: &[f64]) {
-    vectorised(
+    for_width(
+        block.width,
         #[inline(always)]
-        || {
-            for (index, logit) in logits.iter_mut().enumerate() {
-                *logit = dot(block.row(index), coefficients);
+        |width| {
+            let Some(coefficients) = coefficients.get(..width) else { return logits.fill(0.0) };
+            for (logit, row) in logits.iter_mut().zip(block.values.chunks_exact(width.max(1))) {
+                *logit = dot(row, coefficients);
             }
         },
     );
