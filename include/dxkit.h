@@ -2496,7 +2496,7 @@ typedef struct {
 #define DXK_FIT_SOFTMAX_WORDS(inputs, terms, classes)                                       \
     (((classes) - 1) * ((terms) + 1) * (4 * ((classes) - 1) * ((terms) + 1) + 7) +          \
      ((classes) + 8) * ((terms) + 1) +                                                      \
-     ((terms) < 5 ? ((terms) + 1) * ((terms) + 1) : 32) * ((terms) + (classes) + 5) +       \
+     ((terms) < 2 ? ((terms) + 1) * ((terms) + 1) : 32) * ((terms) + (classes) + 5) +       \
      ((classes) + 1) * (inputs) + (classes) + 8)
 
 /** As DXK_FIT_SOFTMAX_WORDS, for a logistic fit. It does not depend on the number of rows. */
@@ -2545,7 +2545,7 @@ DXK_MUST_USE dxk_status dxk_fit_record(dxk_fit *fit, const dxk_fit_rows *rows);
  * - DXK_ERR_SEPARATION or DXK_ERR_QUASI_SEPARATION: only a penalty gives these rows a fit;
  * - DXK_ERR_ITERATION_LIMIT;
  * - DXK_ERR_NUMERIC_RANGE for a term that spans over 1e110 or under 1e-110, or weights beyond 1e-30 to 1e30;
- * - DXK_ERR_UNDEFINED if a term test under Firth's penalty ends at a higher maximum than the fit's;
+ * - DXK_ERR_UNDEFINED if an interval or test under Firth's penalty meets a higher maximum than the fit's;
  * - DXK_ERR_DIFFERENT_ROWS if this pass differed from the first.
  */
 DXK_MUST_USE dxk_status dxk_fit_end_pass(dxk_fit *fit, bool *replay);
@@ -2629,6 +2629,7 @@ dxk_status dxk_fit_wald_interval(const dxk_fit *fit,
  *
  * Fails with DXK_ERR_NO_INFERENCE under a penalty or sampling weights; with DXK_ERR_DIFFERENT_ROWS unless both
  * saw the same rows in the same order; with DXK_ERR_NOT_NESTED unless `fit` has every term of `smaller`, and more.
+ * Frequencies in the billions get DXK_ERR_NUMERIC_RANGE where they would leave under six digits.
  */
 DXK_MUST_USE
 dxk_status dxk_fit_likelihood_ratio_test(const dxk_fit *fit,
@@ -2641,6 +2642,7 @@ dxk_status dxk_fit_likelihood_ratio_test(const dxk_fit *fit,
  *
  * Fails with DXK_ERR_INVALID_ARGUMENT past the last coefficient, DXK_ERR_INVALID_LEVEL, or under an L2 penalty
  * or sampling weights DXK_ERR_NO_INFERENCE.
+ * Frequencies in the billions get DXK_ERR_NUMERIC_RANGE where they would leave under six digits.
  */
 DXK_MUST_USE
 dxk_status dxk_fit_begin_profile_interval(dxk_fit *fit,
@@ -2666,7 +2668,10 @@ DXK_MUST_USE dxk_status dxk_fit_begin_score_test(dxk_fit *fit, const dxk_fit *sm
  */
 DXK_MUST_USE dxk_status dxk_fit_interval_result(const dxk_fit *fit, double step, dxk_fit_interval *out);
 
-/** The test that was last asked for. Fails with DXK_ERR_WRONG_STATE unless the last request was for one, and is done. */
+/**
+ * The test that was last asked for. Fails with DXK_ERR_WRONG_STATE unless the last request was for one, and is done.
+ * Frequencies in the billions get DXK_ERR_NUMERIC_RANGE where they would leave under six digits.
+ */
 DXK_MUST_USE
 dxk_status dxk_fit_test_result(const dxk_fit *fit,
                                dxk_fit_test *out);

@@ -2,7 +2,7 @@
 
 mod support;
 
-use dxkit::fit::{Design, FitPenalty, FitTerm, Rows};
+use dxkit::fit::{Design, FitPenalty, FitTerm, FitWeights, Rows};
 use dxkit::stats::Level;
 use dxkit::{Error, Result};
 use support::fit::{assert_all_close, classes_of, started};
@@ -175,4 +175,43 @@ fn firth_finds_the_highest_maximum_and_the_outermost_limits_as_brute_force_does(
         assert_all_close(&[interval.lower, interval.upper], case, "limits");
         assert_all_close(&[fit.term_test(1, &rows).unwrap().statistic], case, "statistic");
     }
+}
+
+#[test]
+fn huge_frequencies_get_an_error_where_deviances_would_cancel() {
+    let (x, classes) = ([0.0, 0.0, 1.0, 1.0], [0, 1, 0, 1]);
+    let counts = [1e14, 1e14, 1e14, 1e14 + 4e7];
+    let rows = Rows::with_classes(&x, &classes).weighted(&counts);
+    let design = |design| Design { weights: FitWeights::Frequency, ..design };
+    let (mut fit, mut null) =
+        (started(&design(Design::new(1))), started(&design(Design::with_terms(1, &[]))));
+    let null = null.run(&rows).unwrap();
+    assert_eq!(fit.run(&rows).unwrap().likelihood_ratio_test(&null), Err(Error::NumericRange));
+    assert_eq!(fit.term_test(1, &rows), Err(Error::NumericRange));
+    assert_eq!(fit.profile_interval(1, Level::default(), &rows), Err(Error::NumericRange));
+    // Pearson's statistic: n (ad - bc)^2 over the product of the margins.
+    let pearson = (4e14 + 4e7) * (4e21_f64 / (2e14 * (2e14 + 4e7))).powi(2);
+    assert_close(fit.score_test(&null, &rows).unwrap().statistic, pearson, FIT, "score");
+}
+
+#[test]
+fn a_score_test_matches_equal_products_of_different_inputs() {
+    // Inputs 1 and 2 are equal wherever input 0 is not 0, but their ranges differ.
+    let (normals, classes) = ordinary();
+    let x: Vec<_> =
+        (normals.chunks(2).enumerate())
+            .flat_map(|(row, z)| {
+                if row % 2 == 0 { [1.0, z[0] + 9.0, z[0] + 9.0] } else { [0.0, z[0] + 9.0, z[1] + 5.0] }
+            })
+            .collect();
+    let rows = Rows::with_classes(&x, &classes);
+    let [a, b, c] = [0, 1, 2].map(FitTerm::input);
+    let mut smaller = started(&Design::with_terms(3, &[a, b, FitTerm::pair(0, 1)]));
+    let smaller = smaller.run(&rows).unwrap();
+    let [same, other] = [1, 2].map(|input| {
+        let mut fit = started(&Design::with_terms(3, &[a, b, c, FitTerm::pair(0, input)]));
+        fit.run(&rows).unwrap();
+        fit.score_test(&smaller, &rows).unwrap().statistic
+    });
+    assert_close(other, same, FIT, "score");
 }

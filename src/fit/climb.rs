@@ -147,9 +147,6 @@ impl Engine<'_> {
     /// Accepts the trial point, and finds the step from it.
     #[inline(never)]
     pub(super) fn advance(&mut self) -> Result<Stage> {
-        if self.state.is_first_climb() && self.recentre() {
-            return Ok(Stage::TRY);
-        }
         if self.state.climb.refreshes.get() {
             copy(self.metric, self.sums);
         } else {

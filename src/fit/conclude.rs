@@ -14,7 +14,7 @@ impl Engine<'_> {
     pub(super) fn finish(&mut self) -> Result<Stage> {
         let state = &mut *self.state;
         (state.log_likelihood, state.summit) = (state.trial_log_likelihood, state.trial_height);
-        state.is_doubtful = state.pass.is_doubtful;
+        state.is_doubtful.set(state.pass.is_doubtful.get() || state.scouts > 0);
         copy(self.information, self.sums);
         add_scaled(self.point, 1.0, self.step);
         copy(self.estimate, self.point);

@@ -299,9 +299,12 @@ impl<'a> Fitted<'a> {
     /// [`Error::NoInference`] with a penalty or sampling weights; [`Error::DifferentRows`] unless both
     /// saw the same rows in the same order; [`Error::NotNested`] unless this model has every term of
     /// the smaller, and more. Terms are matched by their values, wherever those stand in a row.
+    /// [`Error::NumericRange`] if frequencies in the billions leave the statistic under six digits.
     pub fn likelihood_ratio_test(&self, smaller: &Fitted<'_>) -> Result<FitTest> {
         let df = self.extra_terms(smaller)?;
-        FitTest::new(2.0 * (self.state.log_likelihood - smaller.state.log_likelihood), df)
+        let statistic = 2.0 * (self.state.log_likelihood - smaller.state.log_likelihood);
+        self.state.check_resolves(larger(statistic, 1.0))?;
+        FitTest::new(statistic, df)
     }
 
     /// Which of `prints` is that of this model's column.

@@ -160,7 +160,8 @@ impl<'w> Fit<'w> {
     ///
     /// # Errors
     /// Those of [`Fit::result`]; [`NoInference`](crate::Error::NoInference) with an L2 penalty or sampling
-    /// weights; [`InvalidArgument`](crate::Error::InvalidArgument) past the last coefficient.
+    /// weights; [`InvalidArgument`](crate::Error::InvalidArgument) past the last coefficient;
+    /// [`NumericRange`](crate::Error::NumericRange) if frequencies in the billions would leave under six digits.
     pub fn begin_profile_interval(&mut self, index: usize, level: Level) -> Result<()> {
         self.state.begin_interval(self.workspace, index, level)
     }
@@ -192,7 +193,8 @@ impl<'w> Fit<'w> {
     /// The test that was last asked for.
     ///
     /// # Errors
-    /// [`WrongState`](crate::Error::WrongState) unless the last request was for one, and is done.
+    /// [`WrongState`](crate::Error::WrongState) unless the last request was for one, and is done;
+    /// [`NumericRange`](crate::Error::NumericRange) if frequencies in the billions leave under six digits.
     pub fn test_result(&self) -> Result<FitTest> {
         self.state.test_answer(self.workspace)
     }

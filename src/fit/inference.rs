@@ -48,6 +48,9 @@ impl State {
         if index >= self.width {
             return Err(Error::InvalidArgument);
         }
+        if let Some(critical) = critical {
+            self.check_resolves(critical * critical)?;
+        }
         self.task = if critical.is_some() { Task::INTERVAL } else { Task::TERM_TEST };
         (self.subject, self.critical) = (index, -critical.unwrap_or(0.0));
         Engine::new(self, workspace)
@@ -89,6 +92,9 @@ impl State {
     #[inline(never)]
     pub(crate) fn test_answer(&self, workspace: &[f64]) -> Result<FitTest> {
         self.check_answered(workspace, [Task::TERM_TEST, Task::SCORE_TEST])?;
+        if self.task == Task::TERM_TEST {
+            self.check_resolves(larger(self.answer[0], 1.0))?;
+        }
         FitTest::new(self.answer[0], if self.task == Task::SCORE_TEST { self.subject } else { 1 })
     }
 }
@@ -99,8 +105,11 @@ impl Engine<'_> {
         let (columns, theirs) = (Columns::new(self.recipes, self.centres), &smaller.results);
         let place = |column| smaller.place_among(column, self.prints).unwrap_or(0);
         // Going by the user's units would cost digits where there are offsets.
-        let is_alike = (0..theirs.columns.len())
-            .all(|column| theirs.columns.parents(column).len() == columns.parents(place(column)).len());
+        let is_alike = (0..theirs.columns.len()).all(|column| {
+            let (ours, theirs) = (columns.parents(place(column)), theirs.columns.parents(column));
+            ours.len() == theirs.len()
+                && theirs.iter().all(|&parent| ours.contains(&(place(parent.into()) as u16)))
+        });
         clear(self.point);
         // How far our centres are from theirs.
         copy(self.spare, self.centres);
@@ -156,7 +165,7 @@ impl Engine<'_> {
             return Err(Error::Undefined);
         }
         let fall = state.summit - state.climb.height - 0.5 * gain;
-        let rounding = 4.0 * f64::EPSILON * state.summit.abs();
+        let rounding = state.rounding();
         let is_settled = gain.abs() <= SETTLED * smaller(1.0, fall.abs()) + 1e-3 * rounding;
         let (stride, is_close) = if state.task == Task::TERM_TEST {
             (-state.climb.held, state.climb.held == 0.0)
@@ -210,7 +219,20 @@ impl Engine<'_> {
 }
 
 impl State {
+    /// What rounding may do to a height.
+    #[inline(never)]
+    fn rounding(&self) -> f64 {
+        4.0 * f64::EPSILON * self.summit.abs()
+    }
+
+    /// A difference of deviances must keep six digits, which frequencies in the billions can deny it.
+    #[inline(never)]
+    pub(super) fn check_resolves(&self, difference: f64) -> Result<()> {
+        if self.rounding() < 1e-6 * difference { Ok(()) } else { Err(Error::NumericRange) }
+    }
+
     /// How far the height has fallen at an interval's limits.
+    #[inline(never)]
     pub(super) fn wanted_fall(&self) -> f64 {
         0.5 * self.critical * self.critical
     }

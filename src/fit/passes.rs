@@ -230,6 +230,7 @@ impl Engine<'_> {
         // Only a new scout or a profile's other limit leads back to an earlier step, and both run out.
         loop {
             next = match next {
+                Ok(Stage::ADVANCE) if self.state.is_first_climb() && self.recentre() => Ok(Stage::TRY),
                 Ok(Stage::ADVANCE) => self.advance(),
                 Ok(Stage::STEER) => self.steer_profile(),
                 Ok(Stage::DEPART) => Ok(self.return_to_summit()),

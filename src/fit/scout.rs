@@ -29,6 +29,13 @@ pub(super) fn may_raise_hill(values: &[f64], point: &[f64], variance: f64) -> bo
 const SCOUTS_EACH: usize = 20;
 const MOST_SCOUTS: usize = 120;
 
+/// A number in [0, 1), the same on every target and in every run.
+#[inline(never)]
+fn next_uniform(hash: &mut u64) -> f64 {
+    *hash = mix(mix(*hash, 0), 0);
+    f64::from((*hash >> 32) as u32) / 4_294_967_296.0
+}
+
 impl State {
     /// Heights that differ by less are those of one maximum.
     #[inline(never)]
@@ -64,11 +71,7 @@ impl Engine<'_> {
         state.is_careful.set(false);
         let (scout, width) = (state.scouts, state.width);
         let mut hash = u64::from(scout);
-        let mut uniform = || {
-            hash = mix(mix(hash, 0), 0);
-            f64::from((hash >> 32) as u32) / 4_294_967_296.0
-        };
-
+        let mut uniform = || next_uniform(&mut hash);
         let (subject, estimate) = (state.subject, at(self.coefficients, state.subject));
         let (task, mut held, mut spread) = (state.task, 0.0, 2.0 + 8.0 * uniform());
         if task == Task::INTERVAL {

@@ -50,6 +50,7 @@ pub unsafe extern "C" fn dxk_fit_wald_interval(
 ///
 /// Fails with DXK_ERR_NO_INFERENCE under a penalty or sampling weights; with DXK_ERR_DIFFERENT_ROWS unless both
 /// saw the same rows in the same order; with DXK_ERR_NOT_NESTED unless `fit` has every term of `smaller`, and more.
+/// Frequencies in the billions get DXK_ERR_NUMERIC_RANGE where they would leave under six digits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_fit_likelihood_ratio_test(
     fit: *const dxk_fit,
@@ -69,6 +70,7 @@ pub unsafe extern "C" fn dxk_fit_likelihood_ratio_test(
 ///
 /// Fails with DXK_ERR_INVALID_ARGUMENT past the last coefficient, DXK_ERR_INVALID_LEVEL, or under an L2 penalty
 /// or sampling weights DXK_ERR_NO_INFERENCE.
+/// Frequencies in the billions get DXK_ERR_NUMERIC_RANGE where they would leave under six digits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_fit_begin_profile_interval(
     fit: *mut dxk_fit,
@@ -128,6 +130,7 @@ pub unsafe extern "C" fn dxk_fit_interval_result(
 }
 
 /// The test that was last asked for. Fails with DXK_ERR_WRONG_STATE unless the last request was for one, and is done.
+/// Frequencies in the billions get DXK_ERR_NUMERIC_RANGE where they would leave under six digits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_fit_test_result(fit: *const dxk_fit, out: *mut FitTest) -> dxk_status {
     // SAFETY: the pointer contract; the fit is lent after its storage's check.
