@@ -215,6 +215,12 @@ impl Cutoff {
         if score.is_finite() { Ok(self.call_finite(score)) } else { Err(Error::NotFinite) }
     }
 
+    /// Whether one of two rising, finite scores is called positive and the other negative.
+    #[inline(always)]
+    pub(crate) fn separates<S: Score>(&self, [low, high]: [S; 2]) -> bool {
+        matches!((low.steps_passed(self), high.steps_passed(self)), ([false, false], [true, true]))
+    }
+
     #[inline(always)]
     fn call_finite<S: Score>(&self, score: S) -> Call {
         let [past_lower, past_upper] = score.steps_passed(self);

@@ -109,6 +109,14 @@ macro_rules! names {
                 }
             }
 
+            /// The highest number.
+            #[cfg(feature = "ffi")]
+            pub(crate) const LAST_CODE: i32 = {
+                let mut last = 0;
+                $(if Self::$variant as i32 > last { last = Self::$variant as i32 })*
+                last
+            };
+
             /// The error with this number, if there is one.
             pub const fn from_code(code: i32) -> Option<Self> {
                 match code {

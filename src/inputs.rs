@@ -55,16 +55,27 @@ impl Range {
     /// [`Error::NotFinite`], [`Error::OutOfRange`], or [`Error::InvalidArgument`] unless
     /// [`Range::has_codes`].
     pub fn code(&self, measurement: f32) -> Result<i16> {
-        if !self.has_codes() {
-            return Err(Error::InvalidArgument);
-        }
-        if !self.contains(measurement) {
-            return Err(if measurement.is_finite() { Error::OutOfRange } else { Error::NotFinite });
+        // A range that contains anything is ordered.
+        if !(self.contains(measurement) && (self.max - self.min).is_finite()) {
+            return Err(self.fault(measurement));
         }
         // The share is at most 1, since rounding keeps order. The cast turns 0/0 into 0.
         let share = (measurement - self.min) / (self.max - self.min);
         let steps = (share * f32::from(STEPS) + 0.5) as u32;
         Ok((steps as i16).wrapping_add(i16::MIN))
+    }
+
+    /// Why `measurement` has no code.
+    #[cold]
+    #[inline(never)]
+    fn fault(&self, measurement: f32) -> Error {
+        if !self.has_codes() {
+            Error::InvalidArgument
+        } else if measurement.is_finite() {
+            Error::OutOfRange
+        } else {
+            Error::NotFinite
+        }
     }
 
     /// The distance between the values of two neighbouring codes.

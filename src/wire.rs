@@ -21,6 +21,7 @@ pub trait Field: Copy {
 macro_rules! fields {
     ($($number:ty),+) => {$(
         impl Field for $number {
+            #[inline(never)]
             fn write(self, writer: &mut Writer<'_>) {
                 writer.put_bytes(&self.to_le_bytes());
             }
@@ -50,6 +51,7 @@ impl<'a> Writer<'a> {
     }
 
     /// A writer that spares the checksum, for when only the length is wanted.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn counter() -> Self {
         Self { only_counts: true, ..Self::new(&mut []) }
     }
@@ -58,6 +60,7 @@ impl<'a> Writer<'a> {
         field.write(self);
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn put_all<T: Field>(&mut self, fields: &[T]) {
         fields.iter().for_each(|&field| self.put(field));
     }
@@ -78,6 +81,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The CRC-32 of the bytes that were put.
+    #[inline(never)]
     pub(crate) fn checksum(&self) -> u32 {
         self.digest.clone().finalize()
     }
@@ -105,6 +109,7 @@ impl<'a> Reader<'a> {
         T::read(self)
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn take_all<T: Field>(&mut self, fields: &mut [T]) -> Result<()> {
         fields.iter_mut().try_for_each(|field| self.take().map(|value| *field = value))
     }

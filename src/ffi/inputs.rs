@@ -22,5 +22,5 @@ pub unsafe extern "C" fn dxk_quantise(
     let arguments =
         (read_slice(ranges, count), read_slice(measurements, count), output_slice(codes, codes_len));
     // SAFETY: the pointer contract.
-    unsafe { call(arguments, |(ranges, measurements, codes)| quantise(ranges, measurements, codes)) }
+    unsafe { call_hot(arguments, |(ranges, measurements, codes)| quantise(ranges, measurements, codes)) }
 }

@@ -12,10 +12,23 @@ pub(crate) enum Link {
 }
 
 impl<'a> Softmax<'a> {
+    /// Writes the logits of as many classes as there is room for.
     #[inline(never)]
-    pub(super) fn class_logit(&self, class: usize, sample: &[f32]) -> Result<f32> {
-        let linear = self.linear(class).ok_or(Error::InvalidObject)?;
-        if sample.len() == linear.weights.len() { linear.logit(sample) } else { Err(Error::Length) }
+    pub(super) fn write_logits(&self, sample: &[f32], logits: &mut [f32]) -> Result<()> {
+        let mut linear = self.linear(0).ok_or(Error::InvalidObject)?;
+        if sample.len() != linear.weights.len() {
+            return Err(Error::Length);
+        }
+        let mut weights = self.weights;
+        for (logit, &intercept) in logits.iter_mut().zip(self.intercepts) {
+            (linear.weights, linear.interaction_weights) =
+                weights.split_at_checked(sample.len()).ok_or(Error::InvalidObject)?;
+            *logit = Linear { intercept, ..linear }.logit(sample)?;
+            // The ranges are the same for every class, so the first has checked them.
+            linear.ranges = &[];
+            weights = linear.interaction_weights.get(linear.interactions.len()..).unwrap_or_default();
+        }
+        Ok(())
     }
 
     /// Writes each class's score, and returns the first class with the largest. A failure leaves NaN.
@@ -23,9 +36,7 @@ impl<'a> Softmax<'a> {
     pub(crate) fn score(&self, sample: &[f32], scores: &mut [f32], link: Link) -> Result<usize> {
         let mut write = || {
             let scores = scores.get_mut(..self.class_count()).ok_or(Error::BufferTooShort)?;
-            for (class, score) in scores.iter_mut().enumerate() {
-                *score = self.class_logit(class, sample)?;
-            }
+            self.write_logits(sample, scores)?;
             Ok(apply(link, scores))
         };
         write().inspect_err(|_| scores.fill(f32::NAN))
@@ -35,7 +46,7 @@ impl<'a> Softmax<'a> {
         let (classes, inputs) = (self.class_count(), self.input_count());
         // An empty sample shows up a model whose parts do not fit.
         let interactions_fit = self.interactions.iter().all(|interaction| interaction.fits(inputs));
-        if self.class_logit(0, &[]) != Err(Error::Length) || !interactions_fit {
+        if self.write_logits(&[], &mut []) != Err(Error::Length) || !interactions_fit {
             return Err(Error::InvalidObject);
         }
         let count = row_count(rows.len(), inputs, scores.len() / classes.max(1))?;

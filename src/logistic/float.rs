@@ -45,7 +45,8 @@ impl<'a> Logistic<'a> {
     /// [`Error::Length`]; [`Error::NotFinite`]; [`Error::OutOfRange`]; [`Error::NumericRange`] if
     /// the sum overflows; or [`Error::InvalidObject`] if the model's parts do not fit together.
     pub fn logit(&self, sample: &[f32]) -> Result<Logit> {
-        self.as_one_class().class_logit(0, sample).map(Logit)
+        let mut logit = f32::NAN;
+        self.as_one_class().write_logits(sample, slice::from_mut(&mut logit)).map(|()| Logit(logit))
     }
 
     /// The probability that the sample is positive.

@@ -63,7 +63,7 @@ impl ProbabilityQ15 {
     pub const INVALID: Self = Self(u16::MAX);
 
     pub(crate) fn call(self, cutoff: &Cutoff) -> Result<Call> {
-        call(cutoff, [-1, i32::from(Self::ONE.0) + 1, self.0.into()])
+        call(cutoff, [-1, i32::from(Self::ONE.0) + 1], self.0.into())
     }
 }
 
@@ -74,20 +74,13 @@ impl Probability {
     /// [`Error::InvalidProbability`] if a limit of the cut-off is outside [0, 1], as one meant for logits
     /// may be; or those of [`Cutoff::call`].
     pub fn call(self, cutoff: &Cutoff) -> Result<Call> {
-        call(cutoff, [-f32::from_bits(1), 1.0 + f32::EPSILON, self.0])
+        call(cutoff, [-f32::from_bits(1), 1.0 + f32::EPSILON], self.0)
     }
 }
 
-/// Calls the last of `scores`. The others are the nearest below and above all probabilities, and a
-/// cut-off for probabilities must call one of them positive and one negative.
+/// Calls `score`. `outside` has the nearest scores below and above all probabilities.
 #[inline(always)]
-fn call<S: Score>(cutoff: &Cutoff, scores: [S; 3]) -> Result<Call> {
-    #[inline(never)]
-    fn one<S: Score>(cutoff: &Cutoff, score: S) -> Result<Call> {
-        cutoff.call(score)
-    }
-    match (one(cutoff, scores[0])?, one(cutoff, scores[1])?) {
-        (Call::Negative, Call::Positive) | (Call::Positive, Call::Negative) => one(cutoff, scores[2]),
-        _ => Err(Error::InvalidProbability),
-    }
+fn call<S: Score>(cutoff: &Cutoff, outside: [S; 2], score: S) -> Result<Call> {
+    cutoff.check::<S>()?;
+    if cutoff.separates(outside) { cutoff.call_checked(score) } else { Err(Error::InvalidProbability) }
 }

@@ -64,16 +64,21 @@ impl Shape {
         if part == INTERACTIONS || (part == WEIGHTS && self.is_integer) { 2 } else { 4 }
     }
 
-    /// The bytes in a part, for counts that are within their limits.
+    /// The bytes in each part, for counts that are within their limits.
+    #[inline(always)]
+    pub fn all_bytes(&self) -> [usize; PARTS] {
+        [
+            self.classes * size_of::<f32>(),
+            self.centres * size_of::<f32>(),
+            self.ranges * size_of::<Range>(),
+            self.interactions * size_of::<Interaction>(),
+            self.classes * (self.inputs + self.interactions) * self.width(WEIGHTS),
+        ]
+    }
+
     #[inline(never)]
     pub fn bytes(&self, part: usize) -> usize {
-        match part {
-            INTERCEPTS => self.classes * size_of::<f32>(),
-            CENTRES => self.centres * size_of::<f32>(),
-            RANGES => self.ranges * size_of::<Range>(),
-            INTERACTIONS => self.interactions * size_of::<Interaction>(),
-            _ => self.classes * (self.inputs + self.interactions) * self.width(WEIGHTS),
-        }
+        self.all_bytes().get(part).copied().unwrap_or(0)
     }
 
     #[inline(never)]

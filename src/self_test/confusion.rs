@@ -23,9 +23,14 @@ fn answers() -> Result<bool> {
     let cutoff = Cutoff::with_band(Rule::AtLeast, black_box(31.0), 40.0)?;
     let mut table = Confusion::new(0);
     table.record_score_batch(&cutoff, black_box(&scores), black_box(&truths))?.complete()?;
-    table.record_score(&cutoff, black_box(40.0_f32), Truth::Positive)?;
-    let refusal = table.record_score(&cutoff, black_box(f32::NAN), Truth::Positive);
+    record(&mut table, &cutoff, black_box(40.0))?;
+    let refusal = record(&mut table, &cutoff, black_box(f32::NAN));
     // TN 20, FN 11, FP 20, TP 11, and 6 and 3 equivocal.
     let is_counted = table.cells.iter().eq(&[0, 0, 20, 11, 20, 11, 6, 3]);
     Ok(refusal.is_err() && is_counted && table.ppv()? == 11.0 / 31.0)
+}
+
+#[inline(never)]
+fn record(table: &mut Confusion, cutoff: &Cutoff, score: f32) -> Result<()> {
+    table.record_score(cutoff, score, Truth::Positive)
 }

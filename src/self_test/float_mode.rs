@@ -15,5 +15,7 @@ pub fn run() -> Result<()> {
     let results =
         [one + three_quarter_ulp, one + three_quarter_ulp * 0.5, smallest_normal * 0.5, half_of_it * 4.0];
     let expected = [1.0 + f32::EPSILON, 1.0, f32::MIN_POSITIVE / 2.0, f32::MIN_POSITIVE * 2.0];
-    if results.map(f32::to_bits) == expected.map(f32::to_bits) { Ok(()) } else { Err(Error::FloatMode) }
+    let are_equal =
+        results.iter().zip(expected).all(|(result, expected)| result.to_bits() == expected.to_bits());
+    if are_equal { Ok(()) } else { Err(Error::FloatMode) }
 }

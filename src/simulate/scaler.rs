@@ -201,11 +201,12 @@ impl<S: AsMut<[Moments]>> Scaler<S> {
         if values.len().checked_rem(features.len()) != Some(0) {
             return Err(Error::Length);
         }
-        let mut batch = Batch::COMPLETE;
-        for (position, row) in values.chunks(features.len()).enumerate() {
+        let (mut batch, mut rest, mut position) = (Batch::COMPLETE, values, 0);
+        while let Some(row) = rest.split_off(..features.len()) {
             if self.counts.record(features, row).is_err() {
                 batch.refuse(position);
             }
+            position += 1;
         }
         Ok(batch)
     }

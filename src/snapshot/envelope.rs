@@ -68,11 +68,7 @@ pub trait Save: WritePayload {
     /// # Errors
     /// [`Error::BufferTooShort`], or [`Error::Length`] past 4 GiB. Nothing is written then.
     fn save(&self, buffer: &mut [u8]) -> Result<usize> {
-        let length = self.snapshot_len();
-        let mut writer = begin(buffer, Self::KIND, length)?;
-        self.write_payload(&mut writer);
-        writer.put(writer.checksum());
-        Ok(length)
+        save_as(Self::KIND, buffer, |writer| self.write_payload(writer))
     }
 }
 impl<T: WritePayload + ?Sized> Save for T {}
@@ -100,20 +96,44 @@ pub fn kind(bytes: &[u8]) -> Result<Kind> {
 }
 
 /// The payload of a whole snapshot of the `expected` kind.
+#[inline(never)]
 pub(super) fn payload(bytes: &[u8], expected: Kind) -> Result<Reader<'_>> {
     let (kind, payload) = open(bytes)?;
     if kind == expected { Ok(payload) } else { Err(Error::SnapshotKind) }
 }
 
+/// [`Save::save`], for a payload whose kind is not in its type.
+#[inline(always)]
+pub(super) fn save_as(
+    kind: Kind,
+    buffer: &mut [u8],
+    write_payload: impl Fn(&mut Writer<'_>),
+) -> Result<usize> {
+    let mut writer = Writer::counter();
+    write_payload(&mut writer);
+    begin(&mut writer, buffer, kind)?;
+    write_payload(&mut writer);
+    Ok(end(&mut writer))
+}
+
+/// Turns a writer that has counted the payload into one that has put the header in `buffer`.
 #[inline(never)]
-pub(super) fn begin(buffer: &mut [u8], kind: Kind, length: usize) -> Result<Writer<'_>> {
+fn begin<'a>(writer: &mut Writer<'a>, buffer: &'a mut [u8], kind: Kind) -> Result<()> {
+    let length = writer.length().saturating_add(OVERHEAD);
     let stated_length = u32::try_from(length).map_err(|_| Error::Length)?;
-    let mut writer = Writer::new(buffer.get_mut(..length).ok_or(Error::BufferTooShort)?);
+    *writer = Writer::new(buffer.get_mut(..length).ok_or(Error::BufferTooShort)?);
     writer.put_bytes(&MAGIC);
     writer.put(VERSION);
     writer.put(kind as u16);
     writer.put(stated_length);
-    Ok(writer)
+    Ok(())
+}
+
+/// Puts the checksum, and returns the snapshot's length.
+#[inline(never)]
+fn end(writer: &mut Writer<'_>) -> usize {
+    writer.put(writer.checksum());
+    writer.length()
 }
 
 #[inline(never)]

@@ -75,19 +75,6 @@ impl<'a> Contents<'a> {
 
     #[cfg(feature = "ffi")]
     pub(crate) fn save(&self, buffer: &mut [u8]) -> Result<usize> {
-        use super::Save;
-        struct Typed<'c, const IS_FLOAT: bool>(&'c Contents<'c>);
-        impl<const IS_FLOAT: bool> WritePayload for Typed<'_, IS_FLOAT> {
-            const KIND: Kind = if IS_FLOAT { Kind::Knn } else { Kind::KnnI16 };
-
-            fn write_payload(&self, writer: &mut Writer<'_>) {
-                self.0.write_payload(writer);
-            }
-        }
-        if self.width == Width::Float {
-            Typed::<true>(self).save(buffer)
-        } else {
-            Typed::<false>(self).save(buffer)
-        }
+        super::envelope::save_as(kind(self.width), buffer, |writer| self.write_payload(writer))
     }
 }

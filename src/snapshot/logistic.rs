@@ -6,6 +6,7 @@ use crate::logistic::{Logistic, LogisticI16, OwnedLogistic, OwnedLogisticI16, Ow
 use crate::wire::{Reader, Writer};
 use crate::{Error, Result};
 
+#[inline(never)]
 fn write(model: &Stored<'_>, writer: &mut Writer<'_>) {
     model.write_contents(writer);
     writer.put(model.checksum);
@@ -52,11 +53,7 @@ fn read(mut reader: Reader<'_>, kind: Kind, storage: &mut [u32]) -> Result<Heade
 #[cfg(feature = "ffi")]
 pub(crate) fn save(model: &Stored<'_>, kind: Kind, buffer: &mut [u8]) -> Result<usize> {
     model.check()?;
-    let length = super::OVERHEAD + size_of::<[u32; 7]>() + model.shape.total_bytes();
-    let mut writer = super::envelope::begin(buffer, kind, length)?;
-    write(model, &mut writer);
-    writer.put(writer.checksum());
-    Ok(length)
+    super::envelope::save_as(kind, buffer, |writer| write(model, writer))
 }
 
 /// The model in a snapshot of this `kind`, laid in `storage`.

@@ -86,6 +86,8 @@ pub trait Argument: Copy {
     type Regions: Regions;
     type Lent;
     const HAS_OUTPUTS: bool = false;
+    /// Whether the caller gives a length, which may be 0.
+    const HAS_BUFFERS: bool = false;
 
     /// # Safety
     /// The pointer contract.
@@ -204,13 +206,14 @@ fn slice_start<T>(start: *mut T, len: usize) -> *mut T {
 
 macro_rules! arguments {
     ($(
-        impl[$($generics:tt)*] $kind:ty, outputs: $has_outputs:literal, |$this:ident|
+        impl[$($generics:tt)*] $kind:ty, outputs: $has_outputs:literal, buffers: $has_buffers:literal, |$this:ident|
         $regions:ty = $list:expr, $lent:ty = $lend:expr;
     )+) => {$(
         impl<$($generics)*> Argument for $kind {
             type Regions = $regions;
             type Lent = $lent;
             const HAS_OUTPUTS: bool = $has_outputs;
+            const HAS_BUFFERS: bool = $has_buffers;
 
             #[inline(always)]
             #[allow(unused_unsafe)]
@@ -232,27 +235,27 @@ macro_rules! arguments {
 }
 
 arguments! {
-    impl['a, T: Input] One<T, &'a T>, outputs: false, |it|
+    impl['a, T: Input] One<T, &'a T>, outputs: false, buffers: false, |it|
     Both<Region, T::Storage> = object_regions(it.0, Access::Read), &'a T = &*it.0;
 
-    impl['a, T: Input] One<T, &'a mut T>, outputs: false, |it|
+    impl['a, T: Input] One<T, &'a mut T>, outputs: false, buffers: false, |it|
     Both<Region, T::Storage> = object_regions(it.0, Access::Write), &'a mut T = &mut *it.0;
 
-    impl['a, T] One<T, Slot<'a, T>>, outputs: false, |it|
+    impl['a, T] One<T, Slot<'a, T>>, outputs: false, buffers: false, |it|
     Region = Region::new(it.0, 1, Access::Write), Slot<'a, T> = Slot(&mut *it.0.cast());
 
-    impl['a, T: Output] One<T, Slot<'a, T>, true>, outputs: true, |it|
+    impl['a, T: Output] One<T, Slot<'a, T>, true>, outputs: true, buffers: false, |it|
     Region = Region::output(it.0, 1), Slot<'a, T> = Slot(&mut *it.0.cast());
 
-    impl['a, T] Many<T, &'a [T]>, outputs: false, |it|
+    impl['a, T] Many<T, &'a [T]>, outputs: false, buffers: true, |it|
     Region = Region::new(it.0, it.1, Access::Read),
     &'a [T] = slice::from_raw_parts(slice_start(it.0, it.1), it.1);
 
-    impl['a, T] Many<T, &'a mut [T]>, outputs: false, |it|
+    impl['a, T] Many<T, &'a mut [T]>, outputs: false, buffers: true, |it|
     Region = Region::new(it.0, it.1, Access::Write),
     &'a mut [T] = slice::from_raw_parts_mut(slice_start(it.0, it.1), it.1);
 
-    impl['a, T: Output] Many<T, &'a mut [T], true>, outputs: true, |it|
+    impl['a, T: Output] Many<T, &'a mut [T], true>, outputs: true, buffers: true, |it|
     Region = Region::output(it.0, it.1),
     &'a mut [T] = slice::from_raw_parts_mut(slice_start(it.0, it.1), it.1);
 }
@@ -269,6 +272,7 @@ impl<A: Argument> Argument for Option<A> {
     type Regions = A::Regions;
     type Lent = Option<A::Lent>;
     const HAS_OUTPUTS: bool = A::HAS_OUTPUTS;
+    const HAS_BUFFERS: bool = A::HAS_BUFFERS;
 
     #[inline(always)]
     unsafe fn regions(self) -> Self::Regions {
@@ -307,6 +311,7 @@ macro_rules! tuples {
             type Regions = Both<$first::Regions, <($($rest,)*) as Argument>::Regions>;
             type Lent = ($first::Lent, $($rest::Lent),*);
             const HAS_OUTPUTS: bool = $first::HAS_OUTPUTS $(|| $rest::HAS_OUTPUTS)*;
+            const HAS_BUFFERS: bool = $first::HAS_BUFFERS $(|| $rest::HAS_BUFFERS)*;
 
             #[inline(always)]
             unsafe fn regions(self) -> Self::Regions {

@@ -80,21 +80,25 @@ pub unsafe fn batch<A: Argument>(
     }
 }
 
-/// [`call`] with its checks inline. No pointer may be NULL, not even that of an empty buffer.
+/// [`call`] with its checks inline.
 ///
 /// # Safety
 /// The pointer contract.
 #[inline(always)]
 pub unsafe fn call_hot<A: Argument>(arguments: A, body: impl FnOnce(A::Lent) -> Result<()>) -> dxk_status {
-    // SAFETY: the pointer contract; the arguments are lent only after their regions passed the check.
+    // SAFETY: the pointer contract; the arguments are lent only after their regions passed a check.
     unsafe {
         if !arguments.regions().are_sound() {
-            // `examine` names the fault, unless it is an empty buffer, which that lets pass.
-            return fail(arguments, Error::Length);
+            // The inline checks also turn down an empty buffer at NULL, which the full ones let pass.
+            if !A::HAS_BUFFERS {
+                return settle(arguments, Err(Error::Length));
+            } else if let fault @ 1.. = settle(arguments, Ok(())) {
+                return fault;
+            }
         }
         match body(arguments.lend()) {
             Ok(()) => OK,
-            Err(error) if A::HAS_OUTPUTS => fail(arguments, error),
+            Err(error) if A::HAS_OUTPUTS => settle(arguments, Err(error)),
             Err(error) => error as dxk_status,
         }
     }
@@ -120,26 +124,20 @@ pub unsafe fn compute_hot<A: Argument, T: Output>(
     }
 }
 
-/// Invalidates a hot call's outputs. The status is the fault in its arguments, or else `error`.
+/// The status of a fault in a hot call's arguments, or else of `result`. A failure invalidates the outputs.
 #[cold]
 #[inline(never)]
-unsafe fn fail<A: Argument>(arguments: A, error: Error) -> dxk_status {
+unsafe fn settle<A: Argument>(arguments: A, result: Result<()>) -> dxk_status {
     // SAFETY: the pointer contract, and the body's references have ended.
     unsafe {
-        match arguments.regions().as_slice() {
-            // A lone object has nothing to overlap, so its call links no more than this.
-            [object] if !A::HAS_OUTPUTS && !object.is_empty() => {
-                object.check().err().unwrap_or(error) as dxk_status
-            }
-            regions => blame(regions, error),
+        // A lone object has nothing to overlap, so its call links no more than this.
+        if const { size_of::<A::Regions>() == size_of::<Region>() && !A::HAS_OUTPUTS && !A::HAS_BUFFERS }
+            && let [object] = arguments.regions().as_slice()
+        {
+            return object.check().and(result).map_or_else(|error| error as dxk_status, |()| OK);
         }
+        call(arguments, |_| result)
     }
-}
-
-#[inline(never)]
-unsafe fn blame(regions: &[Region], error: Error) -> dxk_status {
-    // SAFETY: the caller's duties are the same.
-    unsafe { finish(region::examine(regions).and(Err(error)), regions) }
 }
 
 #[inline(never)]

@@ -62,7 +62,7 @@ impl Region {
     }
 
     #[inline(always)]
-    pub(super) fn is_empty(&self) -> bool {
+    fn is_empty(&self) -> bool {
         self.count == 0
     }
 

@@ -10,7 +10,6 @@ use crate::logistic::Softmax;
 use crate::logistic::stored::*;
 use crate::snapshot::Kind;
 use crate::{Error, Result};
-use core::mem::offset_of;
 use core::ptr;
 
 /// A pointer to the struct of a kind. As an argument, it is the place for a new model.
@@ -20,98 +19,72 @@ pub(crate) struct AnyModel {
     pub kind: Kind,
 }
 
-/// Where a struct keeps what. A two-class model holds its intercept itself, and 0 marks a missing part.
-struct Offsets {
-    parts: [u8; PARTS],
-    checksum: u8,
-    end: u8,
-}
-
-macro_rules! offsets {
-    ($name:ident, $intercepts:ident, $centres:expr) => {
-        &Offsets {
-            parts: [
-                offset_of!($name, $intercepts) as u8,
-                $centres as u8,
-                offset_of!($name, ranges) as u8,
-                offset_of!($name, interactions) as u8,
-                offset_of!($name, weights) as u8,
-            ],
-            checksum: offset_of!($name, checksum) as u8,
-            end: size_of::<$name>() as u8,
-        }
-    };
-}
-
 impl AnyModel {
     #[inline(always)]
     pub fn new<M: Model>(model: *const M) -> Self {
         Self { place: model.cast_mut().cast(), kind: M::KIND }
     }
 
-    #[inline(never)]
-    fn offsets(self) -> &'static Offsets {
+    #[inline(always)]
+    fn own_bytes(self) -> usize {
         match self.kind {
-            Kind::Logistic => const { offsets!(dxk_logistic, intercept, offset_of!(dxk_logistic, centres)) },
-            Kind::LogisticI16 => const { offsets!(dxk_logistic_i16, intercept, 0) },
-            _ => const { offsets!(dxk_softmax, intercepts, offset_of!(dxk_softmax, centres)) },
+            Kind::Logistic => size_of::<dxk_logistic>(),
+            Kind::LogisticI16 => size_of::<dxk_logistic_i16>(),
+            _ => size_of::<dxk_softmax>(),
         }
     }
 
-    fn own_bytes(self) -> usize {
-        self.offsets().end.into()
-    }
-
-    /// Where a part's array starts.
+    /// The model's counts, and where each part starts. It has no inputs if its layout is not the kind's.
     ///
     /// # Safety
     /// The pointer is aligned, and to a whole struct.
-    #[inline(never)]
-    unsafe fn start(self, part: usize) -> *const u8 {
-        let offset = self.offsets().parts.get(part).copied().unwrap_or(0);
-        let field = self.place.wrapping_byte_add(offset.into());
-        match (offset, part, self.kind) {
-            (0, _, _) => ptr::null(),
-            (_, INTERCEPTS, Kind::Logistic | Kind::LogisticI16) => field.cast(),
-            // SAFETY: the field is a pointer, in a readable struct.
-            _ => unsafe { *field.cast() },
+    #[inline(always)]
+    unsafe fn fields(self) -> (Header, [*const u8; PARTS]) {
+        macro_rules! fields {
+            ($name:ident, $layout:ident, |$it:ident| $classes:expr, $intercepts:expr, $centres:expr, $shift:expr) => {{
+                // SAFETY: the struct is readable, and any bits are a value of it.
+                let $it = unsafe { &*self.place.cast::<$name>() };
+                let (intercepts, centres): (*const _, *const f32) = ($intercepts, $centres);
+                let inputs = if $it.layout == $layout { usize::from($it.input_count) } else { 0 };
+                let shape = Shape {
+                    classes: $classes,
+                    inputs,
+                    interactions: $it.interaction_count.into(),
+                    centres: if centres.is_null() { 0 } else { inputs },
+                    ranges: if $it.ranges.is_null() { 0 } else { inputs },
+                    shift: $shift,
+                    is_integer: $name::KIND == Kind::LogisticI16,
+                };
+                let starts = [
+                    intercepts.cast(),
+                    centres.cast(),
+                    $it.ranges.cast(),
+                    $it.interactions.cast(),
+                    $it.weights.cast(),
+                ];
+                (Header { shape, checksum: $it.checksum }, starts)
+            }};
         }
-    }
-
-    /// The shape has no inputs if the layout is not the kind's.
-    ///
-    /// # Safety
-    /// As for [`AnyModel::start`].
-    #[inline(never)]
-    unsafe fn shape(self) -> Shape {
-        // SAFETY: the struct is readable, and any bits are a value of it.
-        unsafe {
-            macro_rules! counts {
-                ($name:ident, $layout:ident, |$model:ident| $classes:expr, $has_centres:expr, $shift:expr) => {{
-                    let $model = &*self.place.cast::<$name>();
-                    let inputs = if $model.layout == $layout { usize::from($model.input_count) } else { 0 };
-                    let interactions = usize::from($model.interaction_count);
-                    ($classes, inputs, interactions, $has_centres, !$model.ranges.is_null(), $shift)
-                }};
+        match self.kind {
+            Kind::Logistic => {
+                fields!(dxk_logistic, DXK_LOGISTIC_LAYOUT, |it| 1, &raw const it.intercept, it.centres, 0)
             }
-            let (classes, inputs, interactions, has_centres, has_ranges, shift) = match self.kind {
-                Kind::Logistic => {
-                    counts!(dxk_logistic, DXK_LOGISTIC_LAYOUT, |it| 1, !it.centres.is_null(), 0)
-                }
-                Kind::LogisticI16 => {
-                    counts!(dxk_logistic_i16, DXK_LOGISTIC_I16_LAYOUT, |it| 1, false, it.shift)
-                }
-                _ => counts!(dxk_softmax, DXK_SOFTMAX_LAYOUT, |it| it.class_count, !it.centres.is_null(), 0),
-            };
-            Shape {
-                classes: classes.into(),
-                inputs,
-                interactions,
-                centres: if has_centres { inputs } else { 0 },
-                ranges: if has_ranges { inputs } else { 0 },
-                shift: shift.into(),
-                is_integer: self.kind == Kind::LogisticI16,
-            }
+            Kind::LogisticI16 => fields!(
+                dxk_logistic_i16,
+                DXK_LOGISTIC_I16_LAYOUT,
+                |it| 1,
+                &raw const it.intercept,
+                ptr::null(),
+                it.shift.into()
+            ),
+            _ => fields!(
+                dxk_softmax,
+                DXK_SOFTMAX_LAYOUT,
+                |it| it.class_count.into(),
+                it.intercepts,
+                it.centres,
+                0
+            ),
         }
     }
 
@@ -121,11 +94,10 @@ impl AnyModel {
     unsafe fn stored<'a>(self) -> Stored<'a> {
         // SAFETY: the struct and its arrays passed their check.
         unsafe {
-            let checksum = *self.place.byte_add(self.offsets().checksum.into()).cast();
-            let mut model =
-                Stored { shape: self.shape(), parts: [&[]; PARTS], checksum, is_from_wire: false };
-            for (part, bytes) in model.parts.iter_mut().enumerate() {
-                *bytes = array(self.start(part), model.shape.bytes(part));
+            let (Header { shape, checksum }, starts) = self.fields();
+            let mut model = Stored { shape, parts: [&[]; PARTS], checksum, is_from_wire: false };
+            for (part, (bytes, start)) in model.parts.iter_mut().zip(starts).enumerate() {
+                *bytes = array(start, model.shape.bytes(part));
             }
             model
         }
@@ -137,10 +109,28 @@ impl AnyModel {
     /// The pointer contract.
     #[inline(always)]
     unsafe fn check(self, start: usize, bytes: usize) -> Result<()> {
+        /// With the kind known, a check takes half the instructions.
+        #[inline(never)]
+        unsafe fn check_as<M: Model>(model: *const M, start: usize, bytes: usize) -> Result<()> {
+            // SAFETY: the pointer contract.
+            unsafe { AnyModel::new(model).check_parts(start, bytes) }
+        }
+        // SAFETY: the pointer contract.
+        unsafe {
+            match self.kind {
+                Kind::Logistic => check_as::<dxk_logistic>(self.place.cast(), start, bytes),
+                Kind::LogisticI16 => check_as::<dxk_logistic_i16>(self.place.cast(), start, bytes),
+                _ => check_as::<dxk_softmax>(self.place.cast(), start, bytes),
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn check_parts(self, start: usize, bytes: usize) -> Result<()> {
+        // As the boundary's test, with one comparison. Nothing overlaps no bytes.
+        let (reach, last) = (bytes.wrapping_sub(1), start.wrapping_add(bytes).wrapping_sub(1));
         let overlaps = |other: *const u8, other_bytes: usize| {
-            bytes != 0
-                && (start.wrapping_sub(other.addr()) < other_bytes
-                    || other.addr().wrapping_sub(start) < bytes)
+            last.wrapping_sub(other.addr()) < other_bytes.wrapping_add(reach) && bytes != 0
         };
         if self.place.is_null() {
             return Err(Error::Null);
@@ -150,24 +140,27 @@ impl AnyModel {
             return Err(Error::Misaligned);
         }
         // SAFETY: aligned as each of the structs is, and whole by the pointer contract.
-        let shape = unsafe { self.shape() };
+        let (Header { shape, .. }, starts) = unsafe { self.fields() };
         if shape.inputs == 0 || (self.kind == Kind::Softmax && shape.classes < 2) {
             return Err(Error::InvalidObject);
         }
         let mut verdict = Ok(());
-        for part in 0..PARTS {
-            // SAFETY: as above.
-            let (array, array_bytes) = (unsafe { self.start(part) }, shape.bytes(part));
-            if array_bytes == 0 {
-                continue;
-            } else if array.is_null() {
-                verdict = Err(Error::Null);
-            } else if overlaps(array, array_bytes) {
-                return Err(Error::Overlap);
-            } else if array.addr() & (shape.width(part) - 1) != 0 {
-                verdict = Err(Error::Misaligned);
-            }
+        // Written out, since a loop costs thrice the instructions.
+        macro_rules! check_each {
+            ($($part:ident),+) => {$(
+                let (array, array_bytes) = (starts[$part], shape.all_bytes()[$part]);
+                if array_bytes != 0 {
+                    if array.is_null() {
+                        verdict = Err(Error::Null);
+                    } else if overlaps(array, array_bytes) {
+                        return Err(Error::Overlap);
+                    } else if array.addr() & (shape.width($part) - 1) != 0 {
+                        verdict = Err(Error::Misaligned);
+                    }
+                }
+            )+};
         }
+        check_each!(INTERCEPTS, CENTRES, RANGES, INTERACTIONS, WEIGHTS);
         verdict
     }
 
@@ -250,18 +243,16 @@ impl Guard {
     /// The pointer contract.
     #[inline(always)]
     pub unsafe fn apart<T>(&mut self, start: *mut T, count: usize) -> *mut T {
+        // The boundary refuses a NULL that is needed, and a length that no buffer could have.
+        let is_possible = !start.is_null() && count <= isize::MAX as usize / size_of::<T>();
         // SAFETY: the pointer contract.
-        unsafe { self.apart_bytes(start.cast(), count, size_of::<T>()).cast() }
+        unsafe { self.apart_bytes(start.cast(), if is_possible { count * size_of::<T>() } else { 0 }).cast() }
     }
 
     #[inline(never)]
-    unsafe fn apart_bytes(&mut self, start: *mut u8, count: usize, size: usize) -> *mut u8 {
-        // The boundary refuses a NULL that is needed, and a length that no buffer could have.
-        let is_possible = |bytes: &usize| !start.is_null() && *bytes <= isize::MAX as usize;
+    unsafe fn apart_bytes(&mut self, start: *mut u8, bytes: usize) -> *mut u8 {
         // SAFETY: the pointer contract.
-        let verdict = unsafe {
-            self.model.check(start.addr(), count.checked_mul(size).filter(is_possible).unwrap_or(0))
-        };
+        let verdict = unsafe { self.model.check(start.addr(), bytes) };
         if self.verdict != Err(Error::Overlap) {
             self.verdict = verdict;
         }

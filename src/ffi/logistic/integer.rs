@@ -51,7 +51,7 @@ pub unsafe extern "C" fn dxk_logistic_call_i16(
     let mut guard = Guard::new(AnyModel::new(model));
     // SAFETY: the pointer contract; the guard checked the model.
     let status = unsafe {
-        compute((read(cutoff), read_slice(codes, codes_len)), guard.apart(out, 1), |(cutoff, codes)| {
+        compute_hot((read(cutoff), read_slice(codes, codes_len)), guard.apart(out, 1), |(cutoff, codes)| {
             checked_logit(&guard, codes)?.probability().call(cutoff)
         })
     };
@@ -112,7 +112,6 @@ impl Score for ProbabilityQ15 {
 }
 
 /// What the short paths leave: interactions, and faults.
-#[cold]
 #[inline(never)]
 pub(super) unsafe extern "C" fn score_any<S: Score>(
     model: *const dxk_logistic_i16,
@@ -123,7 +122,7 @@ pub(super) unsafe extern "C" fn score_any<S: Score>(
     let mut guard = Guard::new(AnyModel::new(model));
     // SAFETY: the pointer contract.
     let status = unsafe {
-        compute(read_slice(codes, codes_len), guard.apart(out, 1), |codes| {
+        compute_hot(read_slice(codes, codes_len), guard.apart(out, 1), |codes| {
             checked_logit(&guard, codes).map(S::from_logit)
         })
     };

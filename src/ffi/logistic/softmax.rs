@@ -48,8 +48,11 @@ unsafe fn check(
     // SAFETY: the pointer contract.
     let status = unsafe {
         let scores = output_slice(guard.apart(scores, scores_len), scores_len);
-        let likeliest = optional(output(guard.apart(likeliest, 1)));
-        call((read_slice(sample, sample_len), scores, likeliest), |_| guard.model::<dxk_softmax>().map(drop))
+        let likeliest =
+            optional(output(if likeliest.is_null() { likeliest } else { guard.apart(likeliest, 1) }));
+        call_hot((read_slice(sample, sample_len), scores, likeliest), |_| {
+            guard.model::<dxk_softmax>().map(drop)
+        })
     };
     guard.status(status)
 }

@@ -20,7 +20,12 @@ impl dxk_generator {
     #[inline(always)]
     pub(super) fn with<T>(&mut self, draw: impl FnOnce(&mut Generator) -> Result<T>) -> Result<T> {
         let mut generator = self.open()?;
-        draw(&mut generator).inspect(|_| self.state = generator.0.state())
+        draw(&mut generator).inspect(|_| self.keep(&generator))
+    }
+
+    #[inline(never)]
+    fn keep(&mut self, generator: &Generator) {
+        self.state = generator.0.state();
     }
 
     #[inline(never)]
