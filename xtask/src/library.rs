@@ -12,6 +12,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// Shares repeated runs of instructions, and pads no loop. `opt-level = "z"` would do both, but it also
+/// slows ROC recording by a third, and makes indirect calls, through which no stack bound can be had.
+const SMALL_THUMB_2: [&str; 3] =
+    ["-enable-machine-outliner", "-outliner-benefit-threshold=10", "-align-loops=2"];
+
 /// A built library.
 pub struct Library {
     pub target: &'static Target,
@@ -33,7 +38,11 @@ pub fn build(target: &'static Target) -> Result<Library> {
     let triple = target.triple()?;
     require_rust_target(&triple)?;
     let _only_builder = lock(&triple)?;
-    let flags = target.cpu.map(|cpu| format!("-Ctarget-cpu={cpu}")).unwrap_or_default();
+    let mut flags = Vec::from_iter(target.cpu.map(|cpu| format!("-Ctarget-cpu={cpu}")));
+    if triple.starts_with("thumbv7") || triple.starts_with("thumbv8m.main") {
+        flags.extend(SMALL_THUMB_2.map(|option| format!("-Cllvm-args={option}")));
+    }
+    let flags = flags.join("\x1f");
     let profile = if target.is_bare_metal() { "firmware" } else { "hosted" };
     let raw_archive = compile(cargo().env("CARGO_ENCODED_RUSTFLAGS", flags), profile, &triple)?;
     let object = raw_archive.with_file_name("dxkit.o");

@@ -3,6 +3,9 @@
 //! A function's frame is all that it ever takes from `sp`, on any path. Its worst use adds that of
 //! its deepest callee. Recursion, an indirect call or a frame of run-time size is an error, so the
 //! result is a bound.
+//!
+//! The compiler also moves repeated instructions into fragments. A function's frame is still there
+//! when it jumps to one, and whatever a fragment takes from `sp` counts as part of that frame.
 
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeMap;
@@ -58,10 +61,16 @@ impl CallGraph {
             bail!("the stack of {} has no bound: {instruction}", function.name);
         }
         callers.push(start);
-        let mut worst = function.frame;
+        let mut frame = function.frame;
+        for &(target, _) in &function.branches {
+            let (other_start, other) = self.containing(target)?;
+            frame += if other_start != start && other.is_fragment() { other.frame } else { 0 };
+        }
+        let mut worst = frame;
         for &(target, is_call) in &function.branches {
-            if self.containing(target)?.0 != start || (is_call && target == start) {
-                let kept = if is_call { function.frame } else { 0 };
+            let (other_start, other) = self.containing(target)?;
+            if other_start != start || (is_call && target == start) {
+                let kept = if is_call || other.is_fragment() { frame } else { 0 };
                 worst = worst.max(kept + self.worst_below(target, callers, known)?);
             }
         }
@@ -77,6 +86,10 @@ impl CallGraph {
 }
 
 impl Function {
+    fn is_fragment(&self) -> bool {
+        self.name.starts_with("OUTLINED_FUNCTION")
+    }
+
     fn read(&mut self, mnemonic: &str, operands: &str) -> Result<()> {
         let is = |stem: &str| mnemonic.starts_with(stem);
         if is("push") || is("vpush") || ((is("stmdb") || is("vstmdb")) && operands.starts_with("sp!")) {
@@ -135,11 +148,22 @@ mod tests {
  400:\tblx\tr3
 00000500 <recursive>:
  500:\tbl\t500 <recursive>
+00000600 <outlined>:
+ 600:\tpush\t{r7, lr}
+ 602:\tb.w\t700 <OUTLINED_FUNCTION_0>
+00000700 <OUTLINED_FUNCTION_0>:
+ 700:\tbl\t200 <inner>
+ 704:\tpop\t{r7, pc}
 ";
 
     #[test]
     fn a_call_adds_its_frame_and_a_tail_call_does_not() {
         assert_eq!(CallGraph::parse(LISTING).unwrap().worst(0x100).unwrap(), 12 + 16 + 100 + 4);
+    }
+
+    #[test]
+    fn a_jump_to_a_fragment_keeps_the_frame() {
+        assert_eq!(CallGraph::parse(LISTING).unwrap().worst(0x600).unwrap(), 8 + 4);
     }
 
     #[test]
