@@ -215,3 +215,14 @@ fn a_score_test_matches_equal_products_of_different_inputs() {
     });
     assert_close(other, same, FIT, "score");
 }
+
+#[test]
+fn a_firth_test_that_meets_a_maximum_which_the_fit_missed_is_undefined() {
+    let case = &expected("firth")["rugged"];
+    let (x, classes) = (numbers(&case["x"]), classes_of(&case["y"]));
+    let rows = Rows::with_classes(&x, &classes);
+    let mut fit = started(&Design { penalty: FitPenalty::Firth, ..Design::new(8) });
+    let missed_by =
+        case["top"].as_f64().unwrap() - fit.run(&rows).unwrap().summary().penalised_log_likelihood;
+    assert_eq!(fit.term_test(6, &rows).err(), (missed_by > 1e-6).then_some(Error::Undefined));
+}
