@@ -116,6 +116,12 @@ fn a_fit_that_does_not_exist_is_an_error_that_names_the_cause() {
 }
 
 #[test]
+fn profiles_that_need_a_long_search_are_left_out_and_the_report_says_so() {
+    let report = Folder::new().text(&format!("fit wdbc.csv 'diagnosis ~ .' {SPLIT} --firth"));
+    assert!(report.contains("would take long") && !report.contains("Profile interval\n"), "{report}");
+}
+
+#[test]
 fn scores_from_two_models_are_compared_as_in_proc() {
     let (folder, reference) = (Folder::new(), expected("roc"));
     let first =

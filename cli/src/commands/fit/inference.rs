@@ -29,7 +29,7 @@ pub fn coefficients(fitter: &Fitter, level: Level, must_profile: bool) -> Result
         return Ok(section);
     }
     let is_firth = fitter.settings.penalty == FitPenalty::Firth;
-    let is_profiled = must_profile || profile_work(fitter) <= PROFILE_WORK;
+    let is_profiled = must_profile || profile_work(fitter)? <= PROFILE_WORK;
     let lines = lines(fitter, level, is_profiled)?;
 
     let tests = |line: &Line| {
@@ -87,19 +87,22 @@ pub fn coefficients(fitter: &Fitter, level: Level, must_profile: bool) -> Result
     if !is_profiled {
         let lacking = if is_firth { "Profile intervals and p values" } else { "Profile intervals" };
         section.note(format!(
-            "{lacking} would take long on data of this size, and are left out; --profile asks for them."
+            "{lacking} would take long on these data, and are left out; --profile asks for them."
         ));
     }
     Ok(section)
 }
 
-/// Each coefficient takes several passes, whose cost for a row grows with the terms, and under
-/// Firth's penalty with their square.
-fn profile_work(fitter: &Fitter) -> f64 {
+/// Each coefficient takes about as many passes as the fit, which under Firth's penalty may be thousands.
+/// A pass's cost for a row grows with the terms, and under that penalty with their square.
+fn profile_work(fitter: &Fitter) -> Result<f64> {
     let (rows, width) = (fitter.study.train.len() as f64, fitter.names.len() as f64);
-    let per_row =
-        if fitter.settings.penalty == FitPenalty::Firth { 100.0 + width * width } else { 40.0 + width };
-    10.0 * width * rows * per_row
+    let (passes, per_row) = if fitter.settings.penalty == FitPenalty::Firth {
+        (fitter.fit.result()?.summary().passes.into(), 100.0 + width * width)
+    } else {
+        (10.0, 40.0 + width)
+    };
+    Ok(passes * width * rows * per_row)
 }
 
 /// Each coefficient is profiled on its own copy of the fit, so the number of threads changes no bit.
