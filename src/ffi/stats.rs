@@ -197,7 +197,7 @@ unsafe fn binomial(
 
 /// Stores a number that needed no pointer to compute.
 #[inline(never)]
-unsafe fn deliver(result: Result<f64>, out: *mut f64) -> dxk_status {
+pub(super) unsafe fn deliver(result: Result<f64>, out: *mut f64) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe { compute((), out, |()| result) }
 }

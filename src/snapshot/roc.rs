@@ -66,6 +66,7 @@ fn read_counts(reader: &mut Reader<'_>) -> Result<[u64; 2]> {
 impl<S: AsRef<[RocBin]>> WritePayload for RocAccumulator<S> {
     const KIND: Kind = Kind::Roc;
 
+    #[inline(never)]
     fn write_payload(&self, writer: &mut Writer<'_>) {
         let RocState { tag, refused, direction, shift, range, capacity, len, .. } = self.state;
         let range = range.map(|key| score_of_key(key).to_bits());
@@ -132,6 +133,7 @@ fn check_roc(reader: &mut Reader<'_>) -> Result<RocState> {
 impl<S: AsRef<[GridBin]>> WritePayload for GridAccumulator<S> {
     const KIND: Kind = Kind::Grid;
 
+    #[inline(never)]
     fn write_payload(&self, writer: &mut Writer<'_>) {
         let GridState { tag, refused, direction, axis, outside } = &self.state;
         let (form, range) = match self.scale() {

@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::confusion::{self, Confusion, ConfusionSummary, Projection, Statistic, SummaryOptions};
 use crate::ffi::boundary::*;
-use crate::ffi::stats::dxk_interval;
+use crate::ffi::stats::{deliver, dxk_interval};
 use crate::ffi::status::dxk_status;
 use crate::stats::{Estimate, Level};
 
@@ -126,7 +126,7 @@ pub unsafe extern "C" fn dxk_post_test_probability(
     out: *mut f64,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { compute((), out, |()| confusion::post_test_probability(pre_test, likelihood_ratio)) }
+    unsafe { deliver(confusion::post_test_probability(pre_test, likelihood_ratio), out) }
 }
 
 #[inline(never)]

@@ -243,13 +243,26 @@ impl Guard {
     /// The pointer contract.
     #[inline(always)]
     pub unsafe fn apart<T>(&mut self, start: *mut T, count: usize) -> *mut T {
-        // The boundary refuses a NULL that is needed, and a length that no buffer could have.
-        let is_possible = !start.is_null() && count <= isize::MAX as usize / size_of::<T>();
+        #[inline(never)]
+        unsafe fn shared(guard: &mut Guard, start: *mut u8, bytes: usize) -> *mut u8 {
+            // SAFETY: the pointer contract.
+            unsafe { guard.apart_bytes(start, bytes) }
+        }
         // SAFETY: the pointer contract.
-        unsafe { self.apart_bytes(start.cast(), if is_possible { count * size_of::<T>() } else { 0 }).cast() }
+        unsafe { shared(self, start.cast(), written_bytes(start, count)).cast() }
     }
 
-    #[inline(never)]
+    /// [`Guard::apart`] inline, for a call that scores one sample. It links only its own kind's check.
+    ///
+    /// # Safety
+    /// The pointer contract.
+    #[inline(always)]
+    pub unsafe fn apart_hot<T>(&mut self, start: *mut T, count: usize) -> *mut T {
+        // SAFETY: the pointer contract.
+        unsafe { self.apart_bytes(start.cast(), written_bytes(start, count)).cast() }
+    }
+
+    #[inline(always)]
     unsafe fn apart_bytes(&mut self, start: *mut u8, bytes: usize) -> *mut u8 {
         // SAFETY: the pointer contract.
         let verdict = unsafe { self.model.check(start.addr(), bytes) };
@@ -290,4 +303,10 @@ impl Guard {
         // SAFETY: the model passed its check.
         self.verdict.map(|()| unsafe { self.model.stored() })
     }
+}
+
+/// 0 for NULL, or for a length that no buffer could have. The boundary refuses those.
+#[inline(always)]
+fn written_bytes<T>(start: *mut T, count: usize) -> usize {
+    if !start.is_null() && count <= isize::MAX as usize / size_of::<T>() { count * size_of::<T>() } else { 0 }
 }

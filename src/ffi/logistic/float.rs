@@ -70,7 +70,7 @@ pub unsafe extern "C" fn dxk_logistic_call(
     let (mut guard, mut scored) = (Guard::new(AnyModel::new(model)), OK);
     // SAFETY: the pointer contract.
     let status = unsafe {
-        compute_hot((read(cutoff), read_slice(sample, sample_len)), guard.apart(out, 1), |(cutoff, _)| {
+        compute_hot((read(cutoff), read_slice(sample, sample_len)), guard.apart_hot(out, 1), |(cutoff, _)| {
             // After a failure this is NaN, which the cut-off refuses.
             let mut probability = Probability(f32::NAN);
             scored = dxk_logistic_probability(model, sample, sample_len, &mut probability.0);

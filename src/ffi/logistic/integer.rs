@@ -51,9 +51,11 @@ pub unsafe extern "C" fn dxk_logistic_call_i16(
     let mut guard = Guard::new(AnyModel::new(model));
     // SAFETY: the pointer contract; the guard checked the model.
     let status = unsafe {
-        compute_hot((read(cutoff), read_slice(codes, codes_len)), guard.apart(out, 1), |(cutoff, codes)| {
-            checked_logit(&guard, codes)?.probability().call(cutoff)
-        })
+        compute_hot(
+            (read(cutoff), read_slice(codes, codes_len)),
+            guard.apart_hot(out, 1),
+            |(cutoff, codes)| checked_logit(guard.model()?, codes)?.probability().call(cutoff),
+        )
     };
     guard.status(status)
 }
@@ -86,10 +88,12 @@ pub unsafe extern "C" fn dxk_logistic_logit_batch_i16(
     unsafe { score_batch(model, rows, rows_len, (logits, logits_len), (null_mut(), 0), report) }
 }
 
+/// # Safety
+/// The model passed a guard's check.
 #[inline(never)]
-fn checked_logit(guard: &Guard, codes: &[i16]) -> Result<LogitQ12> {
-    // SAFETY: the guard checked the model.
-    unsafe { guard.model::<dxk_logistic_i16>()?.view() }.logit(codes)
+unsafe fn checked_logit(model: &dxk_logistic_i16, codes: &[i16]) -> Result<LogitQ12> {
+    // SAFETY: the caller's duty.
+    unsafe { model.view() }.logit(codes)
 }
 
 /// A type of result.
@@ -120,10 +124,10 @@ pub(super) unsafe extern "C" fn score_any<S: Score>(
     out: *mut S,
 ) -> dxk_status {
     let mut guard = Guard::new(AnyModel::new(model));
-    // SAFETY: the pointer contract.
+    // SAFETY: the pointer contract; the guard checked the model.
     let status = unsafe {
-        compute_hot(read_slice(codes, codes_len), guard.apart(out, 1), |codes| {
-            checked_logit(&guard, codes).map(S::from_logit)
+        compute_hot(read_slice(codes, codes_len), guard.apart_hot(out, 1), |codes| {
+            checked_logit(guard.model()?, codes).map(S::from_logit)
         })
     };
     guard.status(status)

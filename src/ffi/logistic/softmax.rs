@@ -47,9 +47,9 @@ unsafe fn check(
     let mut guard = Guard::new(AnyModel::new(model));
     // SAFETY: the pointer contract.
     let status = unsafe {
-        let scores = output_slice(guard.apart(scores, scores_len), scores_len);
+        let scores = output_slice(guard.apart_hot(scores, scores_len), scores_len);
         let likeliest =
-            optional(output(if likeliest.is_null() { likeliest } else { guard.apart(likeliest, 1) }));
+            optional(output(if likeliest.is_null() { likeliest } else { guard.apart_hot(likeliest, 1) }));
         call_hot((read_slice(sample, sample_len), scores, likeliest), |_| {
             guard.model::<dxk_softmax>().map(drop)
         })
