@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from ctypes import c_float
 from functools import partial
 from pathlib import Path
+from timeit import timeit
 from typing import Any
 
 import faiss
@@ -35,20 +36,23 @@ random = np.random.default_rng(2)
 HIGHER = dxk.constant("DXK_DIRECTION_HIGHER_IS_POSITIVE")
 
 
+def best_times(*works: Work) -> list[float]:
+    """The works take turns, so that a slow spell of the machine hits them alike."""
+    rounds: list[list[float]] = []
+    while len(rounds) < 3 or np.sum(rounds) < SECONDS_PER_SIDE * len(works):
+        rounds.append([timeit(work, timer=time.process_time, number=1) for work in works])
+    return [min(times) for times in zip(*rounds)]
+
+
 def best_time(work: Work) -> float:
-    times: list[float] = []
-    while len(times) < 3 or sum(times) < SECONDS_PER_SIDE:
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+    return best_times(work)[0]
 
 
-def row(case: str, ours: Work, peers: dict[str, float], queries: int = 0) -> Row:
+def row(case: str, ours: float, peers: dict[str, float], queries: int = 0) -> Row:
     """In milliseconds, or with `queries` in microseconds for each."""
     unit, scale = ("us", 1e6 / queries) if queries else ("ms", 1e3)
     name = min(peers, key=lambda peer: peers[peer])
-    figures = {"ours": best_time(ours) * scale, "peer": peers[name] * scale, "peer_name": name}
+    figures = {"ours": ours * scale, "peer": peers[name] * scale, "peer_name": name}
     return {"case": case, "target": "host", "unit": unit, **figures}
 
 
@@ -67,7 +71,7 @@ def confusion() -> Iterator[Row]:
         return np.bincount(2 * predicted + truths)
 
     assert_array_equal(ours(), peer())
-    yield row("confusion", ours, {"numpy bincount": best_time(peer)})
+    yield row("confusion", best_time(ours), {"numpy bincount": best_time(peer)})
 
 
 def roc() -> Iterator[Row]:
@@ -109,9 +113,9 @@ def roc() -> Iterator[Row]:
     assert_allclose(exact(), expected, atol=1e-12)
     assert_allclose(on_grid(), histograms(), atol=1e-7)
     sorting = {"scikit-learn roc_auc_score": best_time(lambda: roc_auc_score(truths, scores))}
-    yield row("roc-stream", stream, sorting)
-    yield row("roc-grid", on_grid, {"fast-histogram": best_time(histograms)})
-    yield row("roc-exact", exact, sorting)
+    yield row("roc-stream", best_time(stream), sorting)
+    yield row("roc-grid", best_time(on_grid), {"fast-histogram": best_time(histograms)})
+    yield row("roc-exact", best_time(exact), sorting)
 
 
 def logistic() -> Iterator[Row]:
@@ -134,7 +138,7 @@ def logistic() -> Iterator[Row]:
     peer = LogisticRegression(C=np.inf, solver="newton-cholesky")
     ours()
     assert_allclose(fitted[1:], peer.fit(train, truths).coef_[0], atol=1e-2)
-    yield row("fit", ours, {"scikit-learn newton-cholesky": best_time(lambda: peer.fit(train, truths))})
+    yield row("fit", best_time(ours), {"scikit-learn newton-cholesky": best_time(lambda: peer.fit(train, truths))})
 
     model, storage = dxk.room_for("dxk_logistic"), np.zeros(dxk.constant(f"DXK_LOGISTIC_WORDS({inputs}, 0)"), np.uint32)
     coefficients = Coefficients(inputs, intercepts=fitted.ctypes.data, weights=fitted[1:].ctypes.data)
@@ -144,7 +148,11 @@ def logistic() -> Iterator[Row]:
     score = partial(dxk.call, "logistic_probability_batch", model, *sized(narrow), *sized(probabilities), None)
     score()
     assert_allclose(probabilities, peer.predict_proba(narrow)[:, 1], atol=2e-6)
-    yield row("logistic-batch", score, {"scikit-learn predict_proba": best_time(lambda: peer.predict_proba(narrow))})
+    yield row(
+        "logistic-batch",
+        best_time(score),
+        {"scikit-learn predict_proba": best_time(lambda: peer.predict_proba(narrow))},
+    )
 
 
 def each(calls: list[Any]) -> Work:
@@ -192,7 +200,8 @@ def knn(rows: Array, labels: Array, queries: Array, ending: str = "") -> Iterato
     yield {"case": f"knn-index-build-{size}", "target": "host", "unit": "ms", "ours": best_time(build) * 1e3}
 
     votes, shares = np.zeros(len(queries), np.uint64), np.zeros((len(queries), 2), np.float32)
-    for kind, name, subject in (("", "knn_index_query", (model, *sized(index))), ("-scan", "knn_query", (model,))):
+    works: list[Work] = []
+    for name, subject in (("knn_index_query", (model, *sized(index))), ("knn_query", (model,))):
         one_by_one = [
             dxk.bind(name, *subject, *sized(query), *sized(scratch), votes, *sized(share))
             for query, share in zip(queries[:singles], shares)
@@ -203,8 +212,11 @@ def knn(rows: Array, labels: Array, queries: Array, ending: str = "") -> Iterato
             shares.fill(np.nan)
             work()
             assert_allclose(shares[:answered, 1], expected[:answered], atol=1e-6)
-        yield row(f"knn-single-{size}{kind}", each(one_by_one), single_peers, singles)
-        yield row(f"knn-batch-{size}{kind}", batch, batch_peers, len(queries))
+            works.append(work)
+    times = iter(best_times(*works))
+    for kind in ("", "-scan"):
+        yield row(f"knn-single-{size}{kind}", next(times), single_peers, singles)
+        yield row(f"knn-batch-{size}{kind}", next(times), batch_peers, len(queries))
 
 
 def knn_sizes() -> Iterator[Row]:

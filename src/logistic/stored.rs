@@ -19,6 +19,7 @@ pub const fn words(classes: usize, inputs: usize, interactions: usize) -> usize 
 // A model's parts, in their order in storage and in a snapshot. The weights come last, since only
 // they may end within a word.
 pub(crate) const INTERCEPTS: usize = 0;
+#[cfg(feature = "ffi")]
 pub(crate) const CENTRES: usize = 1;
 pub(crate) const RANGES: usize = 2;
 pub(crate) const INTERACTIONS: usize = 3;
