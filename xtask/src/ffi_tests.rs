@@ -1,11 +1,11 @@
 //! Runs the programs in `ffi-tests`. Each checks its own results, and prints digests of their bits.
 
-use crate::library::Library;
 use crate::process::quiet_output;
 use crate::program::Program;
 use crate::target::{BOARDS, HOST, Target};
 use crate::{c_sources, library, root};
 use anyhow::{Result, bail, ensure};
+use std::path::PathBuf;
 use std::process::Command;
 
 /// The programs whose file name contains `filter`.
@@ -20,7 +20,9 @@ pub fn programs(filter: &str) -> Result<Vec<Program>> {
 pub fn compare_boards(filter: &str, boards: &[&'static Target]) -> Result<()> {
     let programs = programs(filter)?;
     let host = library::build(&HOST)?;
-    let expected: Vec<String> = programs.iter().map(|program| program.run(&host)).collect::<Result<_>>()?;
+    let built: Vec<PathBuf> = programs.iter().map(|program| program.build(&host)).collect::<Result<_>>()?;
+    let runs = programs.iter().zip(&built).map(|(program, executable)| program.run_built(executable, &host));
+    let expected: Vec<String> = runs.collect::<Result<_>>()?;
     for board in if boards.is_empty() { &BOARDS } else { boards } {
         let library = library::build(board)?;
         for (program, expected) in programs.iter().zip(&expected) {
@@ -29,18 +31,17 @@ pub fn compare_boards(filter: &str, boards: &[&'static Target]) -> Result<()> {
         println!("{}: {} programs give the host's bits", board.name, programs.len());
     }
     if boards.is_empty() && cfg!(target_arch = "x86_64") {
-        compare_older_processors(&programs, &host, &expected)?;
+        compare_older_processors(&programs, &built, &expected)?;
     }
     Ok(())
 }
 
 /// The host takes its widest vector code. These emulated processors take the rest.
-fn compare_older_processors(programs: &[Program], host: &Library, expected: &[String]) -> Result<()> {
-    for (program, expected) in programs.iter().zip(expected) {
-        let executable = program.build(host)?;
+fn compare_older_processors(programs: &[Program], built: &[PathBuf], expected: &[String]) -> Result<()> {
+    for ((program, executable), expected) in programs.iter().zip(built).zip(expected) {
         for (name, processor) in [("AVX2", "Haswell"), ("SSE2", "qemu64")] {
             let printed =
-                quiet_output(Command::new("qemu-x86_64").args(["-cpu", processor]).arg(&executable))?;
+                quiet_output(Command::new("qemu-x86_64").args(["-cpu", processor]).arg(executable))?;
             compare(&program.name(), name, expected, &printed)?;
         }
     }

@@ -41,8 +41,12 @@ impl Program {
 
     /// Builds and runs the program, and returns its standard output. It must exit with 0.
     pub fn run(&self, library: &Library) -> Result<String> {
-        let executable = self.build(library)?;
-        execute(&library.target.board, &executable, self.memory_sizes())
+        self.run_built(&self.build(library)?, library)
+    }
+
+    /// As [`Self::run`], for what [`Self::build`] made.
+    pub fn run_built(&self, executable: &Path, library: &Library) -> Result<String> {
+        execute(&library.target.board, executable, self.memory_sizes())
             .with_context(|| format!("{} failed on {}", self.name(), library.target.name))
     }
 
