@@ -102,6 +102,24 @@ static void curves() {
     CHECK(VALUE(exact.curve().compare_unpaired(grid.curve())).difference.value == 0.625);
 }
 
+// Scores beyond a range share a bin, so their order is unknown: the bounds are 0 and 1.
+static void ranges_and_upkeep() {
+    const float beyond[] = {3, 4, 1.5f, 2};
+    const dxk_truth classes[] = {1, 1, 0, 0};
+    dxk::Roc<8> roc(5, DXK_DIRECTION_HIGHER_IS_POSITIVE);
+    OK(roc.set_range(0, 1));
+    OK(roc.record_batch(beyond, classes));
+    const dxk_bounded auc = VALUE(roc.curve().auc_bounds());
+    CHECK(auc.lower == 0 && auc.upper == 1 && VALUE(roc.tag()) == 5);
+
+    dxk::Grid<8> grid(6, DXK_DIRECTION_HIGHER_IS_POSITIVE, 0, 5);
+    OK(grid.record_batch(beyond, classes));
+    CHECK_STATUS(grid.record(NAN, DXK_TRUTH_POSITIVE).code(), DXK_ERR_NOT_FINITE);
+    CHECK(VALUE(grid.refused()) == 1);
+    OK(grid.reset());
+    CHECK(VALUE(grid.refused()) == 0 && VALUE(grid.curve().count()).positives == 0 && VALUE(grid.tag()) == 6);
+}
+
 // One positive of four at 0, and three of four at 1: the coefficients are -ln 3 and ln 9.
 static void models() {
     const float x[] = {0, 0, 0, 0, 1, 1, 1, 1}, one[] = {1};
@@ -154,6 +172,7 @@ int main() {
     CHECK(VALUE(dxk::result_of(dxk_odds, 0.5)) == 1);
     tables();
     curves();
+    ranges_and_upkeep();
     models();
     failures();
     digest_print("c++");
