@@ -2,7 +2,7 @@
 
 use crate::Timer;
 use crate::support::Random;
-use dxkit::fit::{Design, Fit, FitPenalty, Recalibration, Rows};
+use dxkit::fit::{Design, Fit, FitPenalty, FitTerm, Recalibration, Rows};
 use dxkit::stats::Level;
 
 /// Correlated inputs, each row's true logit, and its class with this much noise.
@@ -58,6 +58,20 @@ pub fn run(timer: &Timer) {
         fit.run(&rows).unwrap();
         timer.time(&format!("fit one profile interval {count}x{inputs}"), count, || {
             fit.profile_interval(1, Level::default(), &rows).unwrap()
+        });
+        let mut smaller_workspace = vec![0.0; Design::new(inputs).workspace_len()];
+        let first_input = [FitTerm::input(0)];
+        let mut smaller =
+            Fit::new(&Design::with_terms(inputs, &first_input), &mut smaller_workspace).unwrap();
+        let smaller = smaller.run(&rows).unwrap();
+        timer.time(&format!("fit test of a term {count}x{inputs}"), count, || {
+            fit.term_test(1, &rows).unwrap()
+        });
+        timer.time(&format!("fit test by score {count}x{inputs}"), count, || {
+            fit.score_test(&smaller, &rows).unwrap()
+        });
+        timer.time(&format!("fit test by likelihood {count}x{inputs}"), 1, || {
+            fit.result().and_then(|fitted| fitted.likelihood_ratio_test(&smaller)).unwrap()
         });
         timer.time(&format!("fit one prediction {count}x{inputs}"), 1, || {
             fit.result()?.predict(&x[..inputs], Level::default())

@@ -115,5 +115,12 @@ pub fn run(timer: &Timer) {
         timer.time(&format!("roc/paired/{count}"), count, || {
             compare_paired(first, second, &truths[..count], Level::default(), &mut scratch)
         });
+        let (left, right) = scratch.split_at_mut(count);
+        let [first, second] = [(first.0, left), (second.0, right)].map(|(scores, words)| {
+            Curve::exact(scores, &truths[..count], HigherIsPositive, words).unwrap().0
+        });
+        timer.time(&format!("roc/unpaired/{count}"), count, || {
+            first.compare_unpaired(&second, Level::default()).unwrap()
+        });
     }
 }
