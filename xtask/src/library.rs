@@ -4,18 +4,13 @@
 //! with a second Rust library. So it is linked into one object, in which only `dxk_*` is global.
 //! The object keeps its own float helpers, because a C runtime's may round differently.
 
-use crate::process::{cargo, output};
+use crate::process::{cargo, output, quiet_output};
 use crate::target::{Board, HOST, Target};
-use crate::{lock, out_folder, root, symbols, update};
+use crate::{attributes, lock, out_folder, root, symbols, update};
 use anyhow::{Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-
-/// Shares repeated runs of instructions, and pads no loop. `opt-level = "z"` would do both, but it also
-/// slows ROC recording by a third, and makes indirect calls, through which no stack bound can be had.
-const SMALL_THUMB_2: [&str; 3] =
-    ["-enable-machine-outliner", "-outliner-benefit-threshold=10", "-align-loops=2"];
 
 /// A built library.
 pub struct Library {
@@ -38,13 +33,14 @@ pub fn build(target: &'static Target) -> Result<Library> {
     let triple = target.triple()?;
     require_rust_target(&triple)?;
     let _only_builder = lock(&triple)?;
-    let mut flags = Vec::from_iter(target.cpu.map(|cpu| format!("-Ctarget-cpu={cpu}")));
-    if triple.starts_with("thumbv7") || triple.starts_with("thumbv8m.main") {
-        flags.extend(SMALL_THUMB_2.map(|option| format!("-Cllvm-args={option}")));
-    }
-    let flags = flags.join("\x1f");
+    let flags = target.cpu.map_or(String::new(), |cpu| format!("-Ctarget-cpu={cpu}"));
     let profile = if target.is_bare_metal() { "firmware" } else { "hosted" };
-    let raw_archive = compile(cargo().env("CARGO_ENCODED_RUSTFLAGS", flags), profile, &triple)?;
+    let (mut compile, raw_archive) = compilation(profile, &triple, &flags)?;
+    if matches!(target.board, Board::CortexM { .. }) {
+        let folder = out_folder(format!("attributes/{triple}"))?;
+        compile.args(attributes::arguments(compilation(profile, &triple, &flags)?.0, &folder)?);
+    }
+    quiet_output(&mut compile)?;
     let object = raw_archive.with_file_name("dxkit.o");
     isolate(target, &raw_archive, &object)?;
     symbols::check(target, &object)?;
@@ -60,12 +56,10 @@ pub fn build(target: &'static Target) -> Result<Library> {
 /// A host library in which ASan watches the Rust code too, and an overflow or a broken precondition
 /// of an unsafe call reaches the panic handler.
 pub fn build_sanitized() -> Result<Library> {
-    let mut cargo = cargo();
     // Sanitizers are unstable in rustc. The program brings the C compiler's runtime for them.
-    cargo
-        .env("RUSTC_BOOTSTRAP", "1")
-        .env("CARGO_ENCODED_RUSTFLAGS", "-Zsanitizer=address\x1f-Zexternal-clangrt");
-    let raw_archive = compile(&mut cargo, "sanitized", &HOST.triple()?)?;
+    let flags = "-Zsanitizer=address\x1f-Zexternal-clangrt";
+    let (mut compile, raw_archive) = compilation("sanitized", &HOST.triple()?, flags)?;
+    output(compile.env("RUSTC_BOOTSTRAP", "1"))?;
     let object = raw_archive.with_file_name("dxkit.o");
     isolate(&HOST, &raw_archive, &object)?;
     install(&HOST, "sanitized", &object)
@@ -92,15 +86,17 @@ pub fn require_rust_target(triple: &str) -> Result<()> {
     Ok(())
 }
 
-fn compile(cargo: &mut Command, profile: &str, triple: &str) -> Result<PathBuf> {
+/// The command, which ends where rustc's own arguments go, and the archive that it writes.
+fn compilation(profile: &str, triple: &str, flags: &str) -> Result<(Command, PathBuf)> {
     let folder = out_folder("library")?;
-    output(
-        cargo
-            .args(["rustc", "--quiet", "--package=dxkit", "--lib", "--crate-type=staticlib"])
-            .args(["--features=ffi,panic-handler", "--profile", profile, "--target", triple, "--target-dir"])
-            .arg(&folder),
-    )?;
-    Ok(folder.join(triple).join(profile).join("libdxkit.a"))
+    let mut cargo = cargo();
+    cargo
+        .env("CARGO_ENCODED_RUSTFLAGS", flags)
+        .args(["rustc", "--quiet", "--package=dxkit", "--lib", "--crate-type=staticlib"])
+        .args(["--features=ffi,panic-handler", "--profile", profile, "--target", triple, "--target-dir"])
+        .arg(&folder)
+        .arg("--");
+    Ok((cargo, folder.join(triple).join(profile).join("libdxkit.a")))
 }
 
 fn isolate(target: &Target, raw_archive: &Path, object: &Path) -> Result<()> {

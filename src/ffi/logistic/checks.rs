@@ -20,8 +20,6 @@ use core::slice::from_raw_parts;
 /// The pointer contract.
 #[cold]
 #[inline(never)]
-// The outliner leaves alone a function with its own section. Shared fragments would make scoring alone larger.
-#[cfg_attr(all(target_arch = "arm", target_os = "none"), unsafe(link_section = ".text.dxk_logistic_prepare"))]
 pub(super) unsafe extern "C" fn prepare(
     failure: dxk_status,
     sample: *const f32,

@@ -64,7 +64,7 @@ pub const PARTS: &[Part] = &[
 pub const EVERYTHING: &str = "Everything";
 
 /// The whole library is over its budget. Until it fits, CI holds it to this. Only ever lower it.
-pub const EVERYTHING_CEILING: u64 = 163 << 10;
+pub const EVERYTHING_CEILING: u64 = 150 << 10;
 
 /// The calls that score or record one sample.
 const PER_SAMPLE: &[&str] = &[

@@ -1,8 +1,11 @@
 //! The worst stack use of each function, from a Thumb-2 disassembly.
 //!
 //! A function's frame is all that it ever takes from `sp`, on any path. Its worst use adds that of
-//! its deepest callee. Recursion, an indirect call or a frame of run-time size is an error, so the
-//! result is a bound.
+//! its deepest callee. Recursion or a frame of run-time size is an error, so the result is a bound.
+//!
+//! The source has no function pointers, but the compiler may load an address once for several calls.
+//! So a call through a register counts as one to each function whose address the caller holds, and is
+//! an error if it holds none.
 //!
 //! The compiler also moves repeated instructions into fragments. A function's frame is still there
 //! when it jumps to one, and whatever a fragment takes from `sp` counts as part of that frame.
@@ -16,6 +19,9 @@ struct Function {
     frame: u64,
     /// Each target's address, and whether it is called (rather than jumped to, with the frame gone).
     branches: Vec<(u64, bool)>,
+    /// The constants in its code, which may be addresses.
+    literals: Vec<u64>,
+    calls_a_register: bool,
     unbounded: Option<String>,
 }
 
@@ -61,22 +67,47 @@ impl CallGraph {
             bail!("the stack of {} has no bound: {instruction}", function.name);
         }
         callers.push(start);
-        let mut frame = function.frame;
-        for &(target, _) in &function.branches {
-            let (other_start, other) = self.containing(target)?;
-            frame += if other_start != start && other.is_fragment() { other.frame } else { 0 };
-        }
+        let (frame, branches) = self.with_fragments(function)?;
         let mut worst = frame;
-        for &(target, is_call) in &function.branches {
-            let (other_start, other) = self.containing(target)?;
-            if other_start != start || (is_call && target == start) {
-                let kept = if is_call || other.is_fragment() { frame } else { 0 };
+        for (target, is_call) in branches {
+            if self.containing(target)?.0 != start || (is_call && target == start) {
+                let kept = if is_call { frame } else { 0 };
                 worst = worst.max(kept + self.worst_below(target, callers, known)?);
             }
         }
         callers.pop();
         known.insert(start, worst);
         Ok(worst)
+    }
+
+    /// A function's frame and branches, as if its fragments were inline and its calls all direct.
+    fn with_fragments(&self, function: &Function) -> Result<(u64, Vec<(u64, bool)>)> {
+        let (mut branches, mut calls_a_register) = (Vec::new(), function.calls_a_register);
+        let (mut jumped_to, mut called) = (0, 0);
+        for &(target, is_call) in &function.branches {
+            let (_, other) = self.containing(target)?;
+            if !other.is_fragment() {
+                branches.push((target, is_call));
+                continue;
+            }
+            ensure!(other.unbounded.is_none(), "the stack of {} has no bound", other.name);
+            // A called fragment gives back what it takes before the next one runs.
+            if is_call {
+                called = other.frame.max(called);
+            } else {
+                jumped_to += other.frame;
+            }
+            branches.extend(other.branches.iter().map(|&(target, _)| (target, true)));
+            calls_a_register |= other.calls_a_register;
+        }
+        if calls_a_register {
+            // A Thumb function's address has its lowest bit set.
+            let targets = function.literals.iter().map(|literal| literal ^ 1);
+            let targets: Vec<_> = targets.filter(|target| self.0.contains_key(target)).collect();
+            ensure!(!targets.is_empty(), "{} calls an unknown address", function.name);
+            branches.extend(targets.into_iter().map(|target| (target, true)));
+        }
+        Ok((function.frame + jumped_to + called, branches))
     }
 
     fn containing(&self, address: u64) -> Result<(u64, &Function)> {
@@ -104,7 +135,9 @@ impl Function {
         {
             self.frame += bytes.parse::<u64>()?;
         } else if is("blx") || (is("bx") && operands != "lr") {
-            self.unbounded = Some(format!("{mnemonic} {operands}"));
+            self.calls_a_register = true;
+        } else if is(".word") {
+            self.literals.push(u64::from_str_radix(operands.trim_start_matches("0x"), 16)?);
         } else if let Some((target, _)) = operands.split_once(" <").filter(|_| is("b")) {
             // `bls`, `blt` and `ble` are conditional jumps; a conditional call has two letters after `bl`.
             let stem = mnemonic.split('.').next().unwrap_or(mnemonic);
@@ -154,6 +187,10 @@ mod tests {
 00000700 <OUTLINED_FUNCTION_0>:
  700:\tbl\t200 <inner>
  704:\tpop\t{r7, pc}
+00000800 <repeats_a_call>:
+ 800:\tpush\t{r4, lr}
+ 802:\tblx\tr4
+ 804:\t.word\t0x00000301
 ";
 
     #[test]
@@ -164,6 +201,11 @@ mod tests {
     #[test]
     fn a_jump_to_a_fragment_keeps_the_frame() {
         assert_eq!(CallGraph::parse(LISTING).unwrap().worst(0x600).unwrap(), 8 + 4);
+    }
+
+    #[test]
+    fn a_call_through_a_register_reaches_the_functions_that_the_caller_names() {
+        assert_eq!(CallGraph::parse(LISTING).unwrap().worst(0x800).unwrap(), 8 + 130);
     }
 
     #[test]
