@@ -4,6 +4,8 @@
 //! attribute changes how a function is compiled, never what it computes.
 
 use crate::process::output;
+use crate::symbols;
+use crate::target::Target;
 use anyhow::Result;
 use std::fmt::Write;
 use std::fs;
@@ -44,33 +46,25 @@ const LLVM_OPTIONS: [&str; 3] = [
     "-disable-post-ra",
 ];
 
-/// Runs `listing`, a `cargo rustc`, and returns the arguments that the same command needs after `--`.
-pub fn arguments(mut listing: Command, folder: &Path) -> Result<Vec<String>> {
-    let functions = folder.join("functions.ll");
-    let emit = format!("--emit=llvm-ir={}", functions.display());
-    output(listing.args(["-Cno-prepopulate-passes", "-Clto=off", &emit]))?;
-    let table = table(&fs::read_to_string(functions)?)?;
-
-    // Cargo sees a change in an argument, but not in a file that one names.
-    let mut contents = DefaultHasher::new();
-    table.hash(&mut contents);
-    let path = folder.join(format!("attributes-{:x}.csv", contents.finish()));
-    fs::write(&path, table)?;
-    let table = format!("-forceattrs-csv-path={}", path.display());
-    Ok(LLVM_OPTIONS.iter().chain([&table.as_str()]).map(|option| format!("-Cllvm-args={option}")).collect())
-}
-
-fn table(llvm_ir: &str) -> Result<String> {
+/// The arguments that `compilation`, a `cargo rustc` that writes `archive`, needs after its `--`.
+pub fn arguments(target: &Target, mut compilation: Command, archive: &Path) -> Result<Vec<String>> {
+    // Before any pass has run, every function still has a symbol.
+    output(compilation.arg("-Cno-prepopulate-passes"))?;
     let mut table = String::new();
-    for line in llvm_ir.lines().filter(|line| line.starts_with("define ")) {
-        let Some(symbol) = line.split('@').nth(1).and_then(|rest| rest.split('(').next()) else { continue };
-        let symbol = symbol.trim_matches('"');
+    for symbol in symbols::functions(target, archive)? {
         // Rust's Thumb targets keep a frame pointer, in one of the eight registers that short instructions reach.
         writeln!(table, "{symbol},frame-pointer=none")?;
-        let name = rustc_demangle::demangle(symbol).to_string();
+        let name = rustc_demangle::demangle(&symbol).to_string();
         if !HOT.iter().any(|word| name.contains(word)) {
             writeln!(table, "{symbol},minsize")?;
         }
     }
-    Ok(table)
+
+    // Cargo sees a change in an argument, but not in a file that one names.
+    let mut contents = DefaultHasher::new();
+    table.hash(&mut contents);
+    let path = archive.with_file_name(format!("attributes-{:x}.csv", contents.finish()));
+    fs::write(&path, table)?;
+    let table = format!("-forceattrs-csv-path={}", path.display());
+    Ok(LLVM_OPTIONS.iter().chain([&table.as_str()]).map(|option| format!("-Cllvm-args={option}")).collect())
 }

@@ -37,9 +37,9 @@ pub fn build(target: &'static Target) -> Result<Library> {
     let profile = if target.is_bare_metal() { "firmware" } else { "hosted" };
     let (mut compile, raw_archive) = compilation(profile, &triple, &flags)?;
     if matches!(target.board, Board::CortexM { .. }) {
-        let folder = out_folder(format!("attributes/{triple}"))?;
-        compile.args(attributes::arguments(compilation(profile, &triple, &flags)?.0, &folder)?);
+        compile.args(attributes::arguments(target, compilation(profile, &triple, &flags)?.0, &raw_archive)?);
     }
+    // LLVM prints a line for each function of the attributes' table that is in another crate.
     quiet_output(&mut compile)?;
     let object = raw_archive.with_file_name("dxkit.o");
     isolate(target, &raw_archive, &object)?;

@@ -36,13 +36,23 @@ pub fn check(target: &Target, object: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Every function in `file`, local ones too.
+pub fn functions(target: &Target, file: &Path) -> Result<BTreeSet<String>> {
+    list(target, file, |[kind, ..]| kind == "FUNC")
+}
+
 fn global(target: &Target, file: &Path, defined: bool) -> Result<BTreeSet<String>> {
+    list(target, file, |[_, binding, section]| {
+        matches!(binding, "GLOBAL" | "WEAK") && (section != "UND") == defined
+    })
+}
+
+/// The symbols whose type, binding and section are `wanted`.
+fn list(target: &Target, file: &Path, wanted: impl Fn([&str; 3]) -> bool) -> Result<BTreeSet<String>> {
     // `nm` hands objects that hold bitcode to a plugin, and may then list nothing.
     let table = output(target.tool("readelf").args(["--syms", "--wide"]).arg(file))?;
     let names = table.lines().filter_map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
-        [_, _, _, _, "GLOBAL" | "WEAK", .., section, name] if (section != "UND") == defined => {
-            Some(name.into())
-        }
+        [_, _, _, kind, binding, .., section, name] if wanted([kind, binding, section]) => Some(name.into()),
         _ => None,
     });
     Ok(names.collect())
