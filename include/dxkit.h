@@ -2840,27 +2840,18 @@ DXK_MUST_USE dxk_status dxk_stats_self_test(void);
 
 /* ===== 13. Scalers ========================================================================================= */
 
-/** What a scaler keeps of one feature. The fields are private. */
-typedef struct {
-  double min;
-  double max;
-  double mean;
-  double residue;
-  double squares;
-} dxk_moments;
-
 /**
  * Learns each feature's range, mean and spread from a stream of rows. The fields are private. It
  * points to its storage, so copy it with dxk_scaler_copy. A zeroed one gets DXK_ERR_INVALID_OBJECT.
  */
 typedef struct {
-  uint64_t rows;
-  uint64_t refused;
-  uint32_t tag;
-  uint32_t layout;
-  dxk_moments *storage;
-  size_t features;
+  uint64_t private_words[6];
 } dxk_scaler;
+
+/** What a scaler keeps of one feature. The fields are private. */
+typedef struct {
+  double fields[5];
+} dxk_moments;
 
 /** How a feature is scaled. */
 typedef uint8_t dxk_scale;

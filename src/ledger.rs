@@ -120,17 +120,18 @@ impl<S: AsRef<[u64]> + AsMut<[u64]>> Ledger<S> {
         Ok(())
     }
 
-    /// `examine` takes the size and every word, and returns the shape and the total if they are possible.
+    /// `shape` gives the shape for a size, and `total` reads the words. Either is `None` if no samples could give it.
     pub fn read_payload(
         &mut self,
         mut reader: Reader<'_>,
-        examine: impl FnOnce(u32, &mut Reader<'_>) -> Option<(Shape, u64)>,
+        shape: impl FnOnce(usize) -> Option<Shape>,
+        total: impl FnOnce(Shape, Reader<'_>) -> Option<u64>,
     ) -> Result<()> {
-        let (tag, size, refused) = (reader.take()?, reader.take()?, reader.take()?);
-        let mut trial = reader;
-        let (shape, total) = examine(size, &mut trial).ok_or(Error::SnapshotContents)?;
-        trial.finish()?;
-        reader.take_all(self.room(shape)?)?;
+        let (tag, size, refused): (_, u32, _) = (reader.take(), reader.take(), reader.take());
+        let shape = shape(size as usize).ok_or(Error::SnapshotContents)?;
+        reader.check_left(shape.words as usize * size_of::<u64>())?;
+        let total = total(shape, reader).ok_or(Error::SnapshotContents)?;
+        reader.take_all(self.room(shape)?);
         (self.total, self.refused, self.tag, self.shape) = (total, refused, tag, shape);
         Ok(())
     }

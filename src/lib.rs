@@ -24,6 +24,8 @@ mod choice;
 mod cutoff;
 mod error;
 mod ledger;
+/// cbindgen:ignore
+mod measurements;
 mod outcome;
 mod wire;
 
@@ -51,4 +53,5 @@ mod ffi;
 pub use batch::Batch;
 pub use cutoff::{Cutoff, Direction, Rule, Score};
 pub use error::{Error, Result};
+pub use measurements::Measurement;
 pub use outcome::{Call, Truth};

@@ -15,7 +15,7 @@ pub(crate) const CRC: &Crc<u32, Lookup> = &Crc::<u32, Lookup>::new(&CRC_32_ISO_H
 /// A number with a little-endian form.
 pub trait Field: Copy {
     fn write(self, writer: &mut Writer<'_>);
-    fn read(reader: &mut Reader<'_>) -> Result<Self>;
+    fn read(reader: &mut Reader<'_>) -> Self;
 }
 
 macro_rules! fields {
@@ -26,10 +26,9 @@ macro_rules! fields {
                 writer.put_bytes(&self.to_le_bytes());
             }
 
-            fn read(reader: &mut Reader<'_>) -> Result<Self> {
-                let (bytes, rest) = reader.0.split_first_chunk().ok_or(Error::SnapshotContents)?;
-                reader.0 = rest;
-                Ok(Self::from_le_bytes(*bytes))
+            #[cfg_attr(target_os = "none", inline(never))]
+            fn read(reader: &mut Reader<'_>) -> Self {
+                reader.take_bytes(size_of::<Self>()).try_into().map_or(0 as Self, Self::from_le_bytes)
             }
         }
     )+};
@@ -94,33 +93,36 @@ pub(crate) fn checksum(write: impl FnOnce(&mut Writer<'_>)) -> u32 {
     writer.checksum()
 }
 
-/// Gives fields in order. A copy reads the same fields again, so a loader can check all of them
-/// before it stores any.
+/// Gives fields in order. Past the end it gives zeros, and [`Reader::check_left`] fails from then on.
+///
+/// A copy reads the same fields again, so a loader can check all of them before it stores any.
 #[derive(Clone, Copy, Debug)]
-pub struct Reader<'a>(&'a [u8]);
+pub struct Reader<'a>(Option<&'a [u8]>);
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(bytes: &'a [u8]) -> Self {
-        Self(bytes)
+        Self(Some(bytes))
     }
 
-    /// The next field, or `SnapshotContents` past the end.
-    pub(crate) fn take<T: Field>(&mut self) -> Result<T> {
+    pub(crate) fn take<T: Field>(&mut self) -> T {
         T::read(self)
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
-    pub(crate) fn take_all<T: Field>(&mut self, fields: &mut [T]) -> Result<()> {
-        fields.iter_mut().try_for_each(|field| self.take().map(|value| *field = value))
+    pub(crate) fn take_all<T: Field>(&mut self, fields: &mut [T]) {
+        fields.iter_mut().for_each(|field| *field = self.take());
     }
 
-    /// The next `count` bytes, or `SnapshotContents` past the end.
-    pub(crate) fn take_bytes(&mut self, count: usize) -> Result<&'a [u8]> {
-        self.0.split_off(..count).ok_or(Error::SnapshotContents)
+    /// The next `count` bytes, or none.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(crate) fn take_bytes(&mut self, count: usize) -> &'a [u8] {
+        let parts = self.0.and_then(|bytes| bytes.split_at_checked(count));
+        self.0 = parts.map(|(_, rest)| rest);
+        parts.map_or(&[], |(taken, _)| taken)
     }
 
-    /// Fails with `SnapshotContents` unless every byte was taken.
-    pub(crate) fn finish(self) -> Result<()> {
-        if self.0.is_empty() { Ok(()) } else { Err(Error::SnapshotContents) }
+    /// Fails with `SnapshotContents` unless all fields so far were there, and exactly `bytes` are left.
+    pub(crate) fn check_left(&self, bytes: usize) -> Result<()> {
+        if self.0.is_some_and(|rest| rest.len() == bytes) { Ok(()) } else { Err(Error::SnapshotContents) }
     }
 }

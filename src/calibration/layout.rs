@@ -26,7 +26,7 @@ pub(super) const fn bins_in(words: usize) -> usize {
     words.saturating_sub(LOSS_WORDS) / WORDS_PER_BIN
 }
 
-pub(super) const fn shape(bins: usize) -> Option<Shape> {
+pub(crate) const fn shape(bins: usize) -> Option<Shape> {
     if bins == 0 || bins > MAX_BINS {
         return None;
     }
@@ -45,30 +45,33 @@ pub(super) fn edges_are_valid(edges: impl Iterator<Item = u64>) -> bool {
     edges.into_iter().all(|edge| core::mem::replace(&mut last, edge) < edge) && last == 1.0_f64.to_bits()
 }
 
-/// Takes a snapshot's words, and returns their shape and total unless no samples could give them.
-pub(crate) fn examine(bins: u32, reader: &mut Reader<'_>) -> Option<(Shape, u64)> {
-    let shape = shape(bins as usize)?;
-    let mut edges = *reader;
-    edges_are_valid((0..bins).map(|_| reader.take().unwrap_or(0))).then_some(())?;
-    let at_most = |fraction: u64, whole: u64, count: u64| (whole, fraction) <= (count, 0);
-
+/// The number of samples in a snapshot's words, unless no samples could give them.
+pub(crate) fn possible_total(shape: Shape, mut reader: Reader<'_>) -> Option<u64> {
+    let mut edges = reader;
+    edges_are_valid((0..shape.size).map(|_| reader.take())).then_some(())?;
     let mut losses = Losses::default();
-    reader.take_all(&mut losses).ok()?;
+    reader.take_all(&mut losses);
     let (mut total, mut lower_edge) = (0_u64, 0.0);
-    for _ in 0..bins {
-        let mut bin = Bin::default();
-        reader.take_all(&mut bin).ok()?;
-        let [count, positives, fraction, whole] = bin;
-        let (mean, upper_edge): (f64, f64) =
-            (from_fixed(&[fraction, whole]) / count as f64, edges.take().ok()?);
-        let is_outside = mean < lower_edge - EDGE_SLACK || mean > upper_edge + EDGE_SLACK;
-        (positives <= count && at_most(fraction, whole, count) && !is_outside).then_some(())?;
-        lower_edge = upper_edge;
-        total = total.checked_add(count)?;
+    for _ in 0..shape.size {
+        let (mut bin, upper_edge) = (Bin::default(), edges.take());
+        reader.take_all(&mut bin);
+        is_possible_bin(&bin, lower_edge, upper_edge).then_some(())?;
+        (total, lower_edge) = (total.checked_add(bin[0])?, upper_edge);
     }
     let [fraction, whole, low, middle, high, infinite] = losses;
     let finite = total.checked_sub(infinite)?;
     // An infinite log loss comes with a squared error of 1, and a finite one is below 2^64.
-    (infinite <= whole && at_most(fraction, whole, total) && at_most(low | middle, high, finite))
-        .then_some((shape, total))
+    (infinite <= whole && is_at_most(fraction, whole, total) && is_at_most(low | middle, high, finite))
+        .then_some(total)
+}
+
+#[inline(never)]
+fn is_possible_bin(&[count, positives, ref sum @ ..]: &Bin, lower_edge: f64, upper_edge: f64) -> bool {
+    let mean = from_fixed(sum) / count as f64;
+    let is_outside = mean < lower_edge - EDGE_SLACK || mean > upper_edge + EDGE_SLACK;
+    !is_outside && positives <= count && is_at_most(sum[0], sum[1], count)
+}
+
+fn is_at_most(fraction: u64, whole: u64, count: u64) -> bool {
+    whole < count || (whole == count && fraction == 0)
 }

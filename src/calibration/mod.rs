@@ -12,7 +12,7 @@
 //! ```
 
 mod accumulator;
-mod layout;
+pub(crate) mod layout;
 mod report;
 mod sample;
 
@@ -21,6 +21,5 @@ pub use layout::{MAX_BINS, words};
 pub use report::{CalibrationBin, CalibrationSummary};
 pub use sample::{Risk, RiskScale};
 
-pub(crate) use layout::examine;
 #[cfg(feature = "ffi")]
 pub(crate) use sample::WideRisk;

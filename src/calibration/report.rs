@@ -2,7 +2,6 @@
 
 use super::Calibration;
 use super::sample::from_fixed;
-use crate::confusion::write_proportion;
 use crate::stats::{Estimate, Interval, Level, Proportion};
 use crate::{Error, Result};
 
@@ -110,6 +109,6 @@ impl<S: AsRef<[u64]>> Calibration<S> {
         (out.lower_edge, out.upper_edge) = (edge(index.wrapping_sub(1)), edge(index));
         (out.count, out.positives) = (count, positives);
         out.predicted = Estimate::point(from_fixed(probabilities) / count as f64);
-        write_proportion(&mut out.observed, &share, level, interval)
+        share.write(level, interval, &mut out.observed)
     }
 }

@@ -58,18 +58,6 @@ impl Confusion {
     }
 }
 
-#[inline(never)]
-pub(super) fn product(first: u64, second: u64) -> u128 {
-    u128::from(first) * u128::from(second)
-}
-
-/// `minuend - subtrahend`, rounded once, since near chance the two agree in most of their digits.
-#[inline(never)]
-pub(super) fn difference(minuend: u128, subtrahend: u128) -> f64 {
-    let size = minuend.abs_diff(subtrahend) as f64;
-    if minuend < subtrahend { -size } else { size }
-}
-
 /// `covariance / sqrt(first * second)`, kept in [-1, 1] against rounding.
 #[inline(never)]
 pub(super) fn correlation(covariance: f64, first: f64, second: f64) -> f64 {

@@ -16,6 +16,5 @@ pub use multiclass::{Actual, MAX_CLASSES, Multiclass, Predicted};
 pub use multiclass_summary::MulticlassSummary;
 pub use prevalence::{Projection, post_test_probability};
 pub use statistic::Statistic;
-pub(crate) use summary::write_proportion;
 pub use summary::{ConfusionSummary, Correction, SummaryOptions};
 pub use table::{Confusion, Counts};

@@ -1,8 +1,9 @@
 //! The overall statistics of an N x N table.
 
-use super::cells::{correlation, difference, product};
-use super::summary::{no_information_p, write_proportion};
+use super::cells::correlation;
+use super::summary::no_information_p;
 use super::{Actual, Multiclass, Predicted};
+use crate::stats::wide::{difference, product};
 use crate::stats::{Estimate, Interval, Level, Proportion};
 use crate::{Error, Result};
 
@@ -74,7 +75,7 @@ impl<S: AsRef<[u64]>> Multiclass<S> {
         let (right, largest) = self.write_points(rest)?;
         let outside = |count: u64| self.total().wrapping_sub(count) as f64;
         let (right, wrong) = (right as f64, outside(right));
-        write_proportion(accuracy, &Proportion::from_counts(right, wrong), level, interval)?;
+        Proportion::from_counts(right, wrong).write(level, interval, accuracy)?;
         if let Some(test) = rest.get_mut(2) {
             *test = Estimate::point(no_information_p(right, wrong, outside(largest))?);
         }

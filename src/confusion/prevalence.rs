@@ -3,6 +3,7 @@
 use super::cells::defined;
 use super::statistic::Ratio;
 use super::{Confusion, Statistic};
+use crate::error::InPlace;
 use crate::stats::{Estimate, Interval, Level, Method, Proportion, check_probability};
 use crate::{Error, Result};
 
@@ -40,10 +41,14 @@ impl Projection {
     /// # Errors
     /// [`Error::InvalidProbability`] if one of the three is outside [0, 1].
     pub fn from_rates(sensitivity: f64, specificity: f64, prevalence: f64, subjects: u64) -> Result<Self> {
-        let (sensitivity, specificity) = (check_probability(sensitivity)?, check_probability(specificity)?);
-        let rates = [sensitivity, 1.0 - sensitivity, 1.0 - specificity, specificity];
         let mut projection = Self::UNDEFINED;
-        projection.write(&rates, prevalence, subjects).map(|()| projection)
+        projection.write_rates([sensitivity, specificity], prevalence, subjects).map(|()| projection)
+    }
+
+    #[inline(always)]
+    pub(crate) fn write_rates(&mut self, rates: [f64; 2], prevalence: f64, subjects: u64) -> Result<()> {
+        let (sensitivity, specificity) = (check_probability(rates[0])?, check_probability(rates[1])?);
+        self.write(&[sensitivity, 1.0 - sensitivity, 1.0 - specificity, specificity], prevalence, subjects)
     }
 
     pub(crate) const UNDEFINED: Self = Self {
@@ -112,8 +117,9 @@ fn add_limits(ppv: &mut Estimate, ratio: &Ratio, priors: [f64; 2], level: Level)
     let mut method = Method::Mercaldo;
     if ratio.counts.contains(&0.0) {
         let [tp, fn_, fp, tn] = ratio.counts;
-        let hits = Proportion::from_counts(tp, fn_).interval(level, Interval::Exact)?;
-        let alarms = Proportion::from_counts(fp, tn).interval(level, Interval::Exact)?;
+        let hits = Proportion::from_counts(tp, fn_).interval(level, Interval::Exact);
+        let alarms = Proportion::from_counts(fp, tn).interval(level, Interval::Exact);
+        let (hits, alarms) = (hits.in_place()?, alarms.in_place()?);
         (lower, upper, method) = (hits.lower / alarms.upper, hits.upper / alarms.lower, Method::ExactLimits);
     }
     *ppv = Estimate::between(ppv.value, update(priors, lower), update(priors, upper), method);

@@ -4,6 +4,7 @@ use super::Confusion;
 use super::cells::*;
 use crate::Result;
 use crate::choice::choice;
+use crate::stats::wide::{difference, product};
 use crate::stats::{Level, Proportion};
 
 /// A statistic of a 2x2 table. Equivocal and invalid results take part only where it says so.

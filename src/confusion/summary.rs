@@ -2,9 +2,11 @@
 
 use super::cells::*;
 use super::{Confusion, Statistic};
+#[cfg(doc)]
+use crate::Error;
+use crate::Result;
 use crate::choice::choice;
-use crate::stats::{Estimate, Interval, Level, Method, Proportion, beta_sf, normal_tail};
-use crate::{Error, Result};
+use crate::stats::{Estimate, Interval, Level, Method, beta_sf, normal_tail};
 
 /// What to add to the cells before taking the likelihood ratios and the odds ratio.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -159,7 +161,7 @@ impl Confusion {
     ) -> Result<()> {
         self.check_not_empty()?;
         match self.proportion(statistic) {
-            Some(proportion) => write_proportion(out, &proportion, options.level, options.interval)?,
+            Some(proportion) => proportion.write(options.level, options.interval, out)?,
             None => *out = self.ratio_or_index(statistic, options),
         }
         Ok(())
@@ -201,20 +203,4 @@ pub(super) fn no_information_p(right: f64, wrong: f64, others: f64) -> Result<f6
         return Ok(if wrong == 0.0 { f64::NAN } else { 1.0 });
     }
     beta_sf(wrong + 1.0, right, others / (right + wrong))
-}
-
-/// Stores a proportion with its interval, or marked undefined if it has no trials.
-#[inline(never)]
-pub(crate) fn write_proportion(
-    out: &mut Estimate,
-    proportion: &Proportion,
-    level: Level,
-    interval: Interval,
-) -> Result<()> {
-    match &proportion.interval(level, interval) {
-        Ok(estimate) => *out = *estimate,
-        Err(Error::Undefined) => *out = Estimate::UNDEFINED,
-        Err(error) => return Err(*error),
-    }
-    Ok(())
 }

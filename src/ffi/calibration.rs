@@ -6,10 +6,10 @@ use super::ledger::{self, Combine, Handle, Held, HotHandle, Words};
 use super::scores::AnyScores;
 use super::stats::dxk_interval;
 use super::status::dxk_status;
+use crate::Batch;
 use crate::calibration::{Calibration, CalibrationBin, CalibrationSummary, WideRisk};
 use crate::snapshot::Kind;
 use crate::stats::Level;
-use crate::{Batch, Error};
 
 /// An unchecked [`RiskScale`](crate::calibration::RiskScale).
 pub type dxk_risk_scale = u8;
@@ -140,9 +140,8 @@ pub unsafe extern "C" fn dxk_calibration_get_bin(
 ) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe {
-        call((read(calibration.cast::<Handle>()), output_slice(out, 1)), |(handle, out)| {
-            let out = out.first_mut().ok_or(Error::Length)?;
-            handle.get::<Inner>()?.write_bin(index, Level::new(level)?, interval.try_into()?, out)
+        call((read(calibration.cast::<Handle>()), output(out)), |(handle, out)| {
+            handle.get::<Inner>()?.write_bin(index, Level::new(level)?, interval.try_into()?, out.blank())
         })
     }
 }
@@ -205,7 +204,7 @@ pub unsafe extern "C" fn dxk_calibration_save(
     written: *mut usize,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { ledger::save::<Inner>(calibration.cast(), bytes, bytes_len, written) }
+    unsafe { ledger::save(calibration.cast(), bytes, bytes_len, written, Inner::KIND) }
 }
 
 /// Replaces an initialised accumulator with a snapshot's contents, its tag and edges included. Fails with a

@@ -3,7 +3,7 @@
 use super::boundary::*;
 use super::status::dxk_status;
 use crate::ledger::Ledger;
-use crate::snapshot::{Kind, Load, Save};
+use crate::snapshot::{Kind, Load, save_as};
 use crate::{Error, Result};
 
 /// The caller's storage. It is reached only through a [`Handle`] whose regions passed their check.
@@ -111,7 +111,8 @@ pub(super) unsafe fn combine(
     // SAFETY: the pointer contract.
     unsafe {
         call((modify(handle), read(other)), |(handle, other)| {
-            handle.check(kind).and(other.check(kind))?;
+            handle.check(kind)?;
+            other.check(kind)?;
             match how {
                 Combine::Merge => handle.inner.merge(&other.inner),
                 Combine::Copy => handle.inner.copy_from(&other.inner),
@@ -132,17 +133,19 @@ pub(super) unsafe fn tag(handle: *const Handle, out: *mut u32, kind: Kind) -> dx
     unsafe { compute(read(handle), out, |handle| handle.check(kind).map(|()| handle.inner.tag)) }
 }
 
-#[inline(always)]
-pub(super) unsafe fn save<T: Held + Save>(
+#[inline(never)]
+pub(super) unsafe fn save(
     handle: *const Handle,
     bytes: *mut u8,
     bytes_len: usize,
     written: *mut usize,
+    kind: Kind,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe {
         compute((read(handle), scratch(bytes, bytes_len)), written, |(handle, bytes)| {
-            handle.get::<T>()?.save(bytes)
+            handle.check(kind)?;
+            save_as(kind, bytes, |writer| handle.inner.write_payload(writer))
         })
     }
 }

@@ -27,6 +27,9 @@ mod roc;
 mod calibration;
 
 /// cbindgen:ignore
+mod handle;
+
+/// cbindgen:ignore
 mod ledger;
 
 mod inputs;

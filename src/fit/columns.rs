@@ -4,8 +4,8 @@
 //! unlike a mean that one wild value has moved, never costs a digit. A product whose every smaller
 //! product is a term too is built from the centred inputs instead, which spans the same models.
 
-use super::rows::Values;
 use super::{Design, FitTerm, Rows};
+use crate::measurements::Values;
 use crate::stats::linear::{add_at, at, set, tail};
 
 /// A column's order and inputs, ascending. Then 1 if it is built from centred inputs, and their columns.

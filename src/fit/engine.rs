@@ -41,6 +41,7 @@ const fn block_len(width: usize, classes: usize) -> usize {
 }
 
 /// A state with its workspace cut into parts, in order.
+#[repr(C)]
 pub(crate) struct Engine<'a> {
     pub(super) state: &'a mut State,
     pub(super) recipes: &'a [f64],

@@ -2,10 +2,10 @@
 
 use super::engine::Results;
 use super::state::State;
-use super::{FitTerm, Measurement, Rows};
+use super::{FitTerm, Rows};
 use crate::stats::linear::{add_scaled, at, clear, larger, row, row_mut, set};
 use crate::stats::{Estimate, Level, Method, chi_square_sf, normal_tail, sigmoid};
-use crate::{Error, Result};
+use crate::{Error, Measurement, Result};
 
 /// A fit as a whole. A figure that this kind of fit does not have is NaN.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -259,7 +259,7 @@ impl<'a> Fitted<'a> {
     }
 
     #[inline(never)]
-    fn predict_row(&self, sample: &Rows<'_>, level: Level) -> Result<FitPrediction> {
+    pub(crate) fn predict_row(&self, sample: &Rows<'_>, level: Level) -> Result<FitPrediction> {
         let value = self.logit_of(sample)?;
         let standard_error = self.standard_error(|root| self.product(sample, root));
         let logit = self.wald(value, standard_error, level);

@@ -8,6 +8,7 @@ use super::columns::Columns;
 use super::engine::Engine;
 use super::state::{Stage, State, Task};
 use super::{FitTest, Fitted};
+use crate::error::InPlace;
 use crate::stats::linear::{add_at, add_scaled, at, clear, copy, dot, larger, set, smaller, solve};
 use crate::stats::{Estimate, Level, Method};
 use crate::{Error, Result};
@@ -67,7 +68,7 @@ impl State {
     #[inline(never)]
     pub(crate) fn begin_score_test(&mut self, workspace: &mut [f64], smaller: &Fitted<'_>) -> Result<()> {
         self.forget_task(workspace)?;
-        self.subject = self.fitted(workspace)?.extra_terms(smaller)?;
+        self.subject = self.fitted(workspace).in_place()?.extra_terms(smaller)?;
         self.task = Task::SCORE_TEST;
         let mut engine = Engine::new(self, workspace);
         engine.move_to(smaller);

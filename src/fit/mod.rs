@@ -60,4 +60,4 @@ pub use engine::{softmax_workspace_len, workspace_len};
 pub use fitted::{FitCoefficient, FitPrediction, FitSummary, FitTest, Fitted};
 pub use fitter::{Fit, Progress};
 pub use recalibrate::Recalibration;
-pub use rows::{Measurement, Rows};
+pub use rows::Rows;

@@ -2,10 +2,10 @@
 
 use super::columns::Columns;
 use super::engine::{Block, Engine, block_rows};
-use super::rows::Values;
 use super::state::{Pass, Stage, State, Task};
 use super::{Progress, Rows};
 use crate::kernel::gram::for_width;
+use crate::measurements::Values;
 use crate::stats::linear::{clear, set};
 use crate::{Error, Result};
 use core::ops::Range;

@@ -2,33 +2,8 @@
 
 use super::FitWeights;
 use crate::kernel::codes;
-use crate::stats::linear::at;
-use crate::{Error, Result, Truth};
-
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub enum Values<'a> {
-    Single(&'a [f32]),
-    Double(&'a [f64]),
-}
-
-/// `f64` or `f32`. A fit widens an `f32`, and computes in `f64`.
-pub trait Measurement: Copy {
-    #[doc(hidden)]
-    fn values(values: &[Self]) -> Values<'_>;
-}
-
-impl Measurement for f64 {
-    fn values(values: &[f64]) -> Values<'_> {
-        Values::Double(values)
-    }
-}
-
-impl Measurement for f32 {
-    fn values(values: &[f32]) -> Values<'_> {
-        Values::Single(values)
-    }
-}
+use crate::measurements::Values;
+use crate::{Error, Measurement, Result, Truth};
 
 /// Some rows, or all. The call that takes them checks them.
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +22,11 @@ impl<'a> Rows<'a> {
 
     /// A class from 0 for each row, and the measurements row by row. To a logistic model, 1 is positive.
     pub fn with_classes<T: Measurement>(measurements: &'a [T], classes: &'a [u8]) -> Self {
-        Self { values: T::values(measurements), labels: classes, weights: &[] }
+        Self::of(T::values(measurements), classes)
+    }
+
+    pub(crate) fn of(values: Values<'a>, labels: &'a [u8]) -> Self {
+        Self { values, labels, weights: &[] }
     }
 
     /// Gives each row a weight, of the kind that the design names.
@@ -68,21 +47,14 @@ impl<'a> Rows<'a> {
 
     #[inline(never)]
     pub(super) fn check(&self, inputs: usize, kind: u8) -> Result<()> {
-        let values = match self.values {
-            Values::Single(values) => values.len(),
-            Values::Double(values) => values.len(),
-        };
         let weights = if kind == FitWeights::None as u8 { 0 } else { self.len() };
-        let fits = self.len().checked_mul(inputs) == Some(values) && self.weights.len() == weights;
+        let fits = self.len().checked_mul(inputs) == Some(self.values.len()) && self.weights.len() == weights;
         if fits { Ok(()) } else { Err(Error::Length) }
     }
 
-    #[cfg_attr(target_os = "none", inline(never))]
+    #[inline(always)]
     pub(super) fn value(&self, index: usize) -> f64 {
-        match self.values {
-            Values::Single(values) => values.get(index).copied().unwrap_or(0.0).into(),
-            Values::Double(values) => at(values, index),
-        }
+        self.values.at(index)
     }
 
     /// A row's class and weight.

@@ -128,6 +128,8 @@ pub(super) struct Climb {
 /// Everything about a fit that is not in its workspace. Every bit pattern is a value.
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+// The small fields stay first, where short instructions reach them.
+#[repr(C)]
 pub(crate) struct State {
     pub(super) stage: Stage,
     pub(super) task: Task,

@@ -1,7 +1,8 @@
 //! Chooses a cut-off among a curve's points.
 
 use super::curve::{Classes, Curve, RocPoint, Step, share};
-use super::figures::product;
+use crate::error::InPlace;
+use crate::stats::wide::product;
 use crate::stats::{Estimate, Interval, Level, Proportion, check_probability};
 use crate::{Cutoff, Error, Result};
 
@@ -187,12 +188,6 @@ fn proportion(successes: u64, failures: u64) -> Proportion {
     Proportion::from_counts(successes as f64, failures as f64)
 }
 
-/// Not inlined, so that the caller's frame holds no second copy.
-#[inline(never)]
-fn store(place: &mut Estimate, estimate: &Result<Estimate>) -> Result<()> {
-    estimate.map(|estimate| *place = estimate)
-}
-
 impl Curve<'_> {
     /// The best of this curve's points, as a cut-off. `level` and `interval` set the intervals of its
     /// sensitivity and specificity, and so what a required lower limit means.
@@ -219,19 +214,15 @@ impl Curve<'_> {
             let mut requirement = Requirement::default();
             requirement.start(self, criterion)?;
             while requirement.is_open() {
-                requirement.narrow(requirement.trial().interval(level, interval)?.lower);
+                requirement.narrow(requirement.trial().interval(level, interval).in_place()?.lower);
             }
             self.set_point(criterion, &requirement, best)?;
         }
         let BestCutoff { point, sensitivity, specificity, .. } = best;
-        store(
-            sensitivity,
-            &proportion(point.true_positives, point.false_negatives).interval(level, interval),
-        )?;
-        store(
-            specificity,
-            &proportion(point.true_negatives, point.false_positives).interval(level, interval),
-        )?;
+        *sensitivity =
+            *proportion(point.true_positives, point.false_negatives).interval(level, interval).in_place()?;
+        *specificity =
+            *proportion(point.true_negatives, point.false_positives).interval(level, interval).in_place()?;
         Ok(())
     }
 

@@ -4,7 +4,9 @@
 //! and all its positives first. Each bound takes one of them in every such bin.
 
 use super::curve::{Classes, Curve, Step, share};
+use crate::error::InPlace;
 use crate::stats::check_probability;
+use crate::stats::wide::product;
 use crate::{Error, Result};
 
 /// Bounds further apart than this, as a share of a figure's scale, are too coarse.
@@ -47,9 +49,9 @@ impl Bounded {
     }
 
     #[inline(never)]
-    pub(super) fn fine_enough(self, scale: f64) -> Result<Self> {
+    pub(super) fn fine_enough(&self, scale: f64) -> Result<Self> {
         let widest = (WIDEST_BOUNDS + 4.0 * ROUNDING_MARGIN) * scale;
-        if self.upper - self.lower > widest { Err(Error::TooCoarse) } else { Ok(self) }
+        if self.upper - self.lower > widest { Err(Error::TooCoarse) } else { Ok(*self) }
     }
 }
 
@@ -82,7 +84,7 @@ impl Curve<'_> {
     /// # Errors
     /// [`Error::TooCoarse`] if the bounds are wider than +-0.05, and those of [every analysis](Curve).
     pub fn auc(&self) -> Result<Bounded> {
-        self.auc_bounds()?.fine_enough(1.0)
+        self.auc_bounds().in_place()?.fine_enough(1.0)
     }
 
     /// As [`Curve::auc`], however wide the bounds are.
@@ -90,7 +92,7 @@ impl Curve<'_> {
     /// # Errors
     /// Those of [every analysis](Curve).
     pub fn auc_bounds(&self) -> Result<Bounded> {
-        Ok(self.area(&self.totals()?))
+        Ok(self.area(self.totals().in_place()?))
     }
 
     #[inline(never)]
@@ -115,7 +117,7 @@ impl Curve<'_> {
     /// Those of [`Curve::figure_bounds`]; [`Error::TooCoarse`] if the bounds are wider than +-0.05
     /// times the figure's largest value.
     pub fn figure(&self, figure: Figure) -> Result<Bounded> {
-        self.figure_bounds(figure)?.fine_enough(figure.scale())
+        self.figure_bounds(figure).in_place()?.fine_enough(figure.scale())
     }
 
     /// As [`Curve::figure`], however wide the bounds are.
@@ -129,7 +131,7 @@ impl Curve<'_> {
         let mut result = match figure {
             Figure::PartialAuc(rate) => {
                 let mut area = Bounded::ZERO;
-                area.add(rate, &self.mean_height(&totals, rate)?);
+                area.add(rate, self.mean_height(&totals, rate).in_place()?);
                 area
             }
             Figure::StandardisedPartialAuc(rate) => {
@@ -231,11 +233,6 @@ impl Step {
         let lower = clamp(if integral > first_term && count > 1.0 { integral } else { first_term }, upper);
         Bounded { value: 0.5 * (lower + upper), lower, upper }
     }
-}
-
-#[cfg_attr(target_os = "none", inline(never))]
-pub(super) fn product(first: u64, second: u64) -> u128 {
-    u128::from(first) * u128::from(second)
 }
 
 /// The nearest number from 0 to `largest`.

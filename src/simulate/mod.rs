@@ -18,6 +18,7 @@
 //! ```
 
 mod expected;
+mod moments;
 mod population;
 mod random;
 mod scaler;
@@ -26,9 +27,10 @@ mod split;
 mod study;
 
 pub use expected::Expected;
+pub use moments::Moments;
 pub use population::Population;
 pub use random::{Generator, Normal};
-pub use scaler::{Moments, Scale, Scaler, Scaling};
+pub use scaler::{Scale, Scaler, Scaling};
 pub use spectrum::Spectrum;
 pub use split::{Subset, split, split_stratified};
 pub use study::{Simulation, Study, Subject, Subjects};

@@ -1,15 +1,9 @@
 //! Min-max and standard scalers, fitted from a stream of rows.
-//!
-//! Means and spreads follow Welford's update, and merge by Chan's. The mean carries what rounding
-//! took from it, so neither a large offset, such as a timestamp's, nor a long stream costs it digits.
 
+use super::moments::{Moments, SMALLEST_RANGE, is_recordable};
 use crate::choice::choice;
-use crate::{Batch, Error, Result};
-
-/// The largest size of a value: 2^64 squares of twice this still have a finite sum.
-const LARGEST_VALUE: f64 = 1e140;
-/// The squares of a range below this underflow.
-const SMALLEST_RANGE: f64 = 1e-140;
+use crate::measurements::Values;
+use crate::{Batch, Error, Measurement, Result};
 
 /// How a feature is scaled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,63 +42,6 @@ impl Scaling {
         }
         let scaled = (value - self.centre) / self.divisor;
         if scaled.is_finite() { Ok(scaled) } else { Err(refusal(value)) }
-    }
-}
-
-/// What a scaler keeps of one feature. The fields are private.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[repr(C)]
-pub struct Moments {
-    min: f64,
-    max: f64,
-    mean: f64,
-    // The true mean, less `mean`.
-    residue: f64,
-    // The sum of squared distances from the mean.
-    squares: f64,
-}
-
-impl Moments {
-    /// Storage for one feature.
-    pub const EMPTY: Self = Self::of(0.0);
-
-    const fn of(value: f64) -> Self {
-        Self { min: value, max: value, mean: value, residue: 0.0, squares: 0.0 }
-    }
-
-    /// The fields in a snapshot's order.
-    pub(crate) const fn to_array(self) -> [f64; 5] {
-        [self.min, self.max, self.mean, self.residue, self.squares]
-    }
-
-    /// The reverse of [`Moments::to_array`], if `rows` values could give these fields.
-    pub(crate) fn from_array(fields: [f64; 5], rows: u64) -> Option<Self> {
-        let [min, max, mean, residue, squares] = fields;
-        let range = max - min;
-        // The bounds on the mean and the squares are wider than the true ones, for rounding.
-        let least = if range < SMALLEST_RANGE { 0.0 } else { 0.25 * range * range };
-        let is_possible = is_recordable(min)
-            && is_recordable(max)
-            && residue.abs() <= range
-            && ((mean - min) + residue - 0.5 * range).abs() <= 0.75 * range
-            && (least..=rows as f64 * (range * range)).contains(&squares)
-            && (rows > 1 || range == 0.0)
-            && (rows > 0 || min == 0.0);
-        is_possible.then_some(Self { min, max, mean, residue, squares })
-    }
-
-    /// Takes in `other`, which is `share` of the joined rows. `weight` is n m / (n + m).
-    #[cfg_attr(target_os = "none", inline(never))]
-    #[cfg_attr(not(target_os = "none"), inline)]
-    fn join(&mut self, other: &Self, share: f64, weight: f64) {
-        let gap = (other.mean - self.mean) - self.residue + other.residue;
-        let (step, before) = (gap * share + self.residue, self.mean);
-        self.mean += step;
-        self.residue = step - (self.mean - before);
-        self.squares += other.squares + gap * gap * weight;
-        self.min = if other.min < self.min { other.min } else { self.min };
-        self.max = if other.max > self.max { other.max } else { self.max };
     }
 }
 
@@ -188,27 +125,16 @@ impl<S: AsMut<[Moments]>> Scaler<S> {
     /// # Errors
     /// [`Error::Length`] unless there is a value for each feature; [`Error::NotFinite`];
     /// [`Error::NumericRange`] beyond 1e140; [`Error::CounterFull`].
-    pub fn record<T: Copy + Into<f64>>(&mut self, row: &[T]) -> Result<()> {
-        self.counts.record(self.storage.as_mut(), row)
+    pub fn record<T: Measurement>(&mut self, row: &[T]) -> Result<()> {
+        self.counts.record(self.storage.as_mut(), &T::values(row))
     }
 
     /// Records rows that lie one after another in `values`.
     ///
     /// # Errors
     /// [`Error::Length`] unless `values` holds whole rows.
-    pub fn record_batch<T: Copy + Into<f64>>(&mut self, values: &[T]) -> Result<Batch> {
-        let features = self.storage.as_mut();
-        if values.len().checked_rem(features.len()) != Some(0) {
-            return Err(Error::Length);
-        }
-        let (mut batch, mut rest, mut position) = (Batch::COMPLETE, values, 0);
-        while let Some(row) = rest.split_off(..features.len()) {
-            if self.counts.record(features, row).is_err() {
-                batch.refuse(position);
-            }
-            position += 1;
-        }
-        Ok(batch)
+    pub fn record_batch<T: Measurement>(&mut self, values: &[T]) -> Result<Batch> {
+        self.counts.record_batch(self.storage.as_mut(), &T::values(values))
     }
 
     /// Adds the rows of `other`. Ranges merge exactly; means and deviations to within rounding.
@@ -232,23 +158,44 @@ impl<S: AsMut<[Moments]>> Scaler<S> {
 }
 
 impl RowCounts {
-    fn record<T: Copy + Into<f64>>(&mut self, features: &mut [Moments], row: &[T]) -> Result<()> {
-        if features.len() != row.len() {
-            return Err(Error::Length);
-        }
-        let values = row.iter().map(|&value| value.into());
-        let before = self.rows;
-        let fault = values.clone().find(|&value| !is_recordable(value)).map(refusal);
-        let [share, weight] = fault.map_or_else(|| self.add(1), Err).inspect_err(|_| {
-            self.refused = self.refused.saturating_add(1);
-        })?;
-        for (feature, value) in features.iter_mut().zip(values) {
-            if before == 0 {
-                *feature = Moments::of(value);
-            } else {
-                feature.join(&Moments::of(value), share, weight);
+    #[inline(always)]
+    fn record(&mut self, features: &mut [Moments], row: &Values<'_>) -> Result<()> {
+        if features.len() == row.len() { self.record_from(features, row, 0) } else { Err(Error::Length) }
+    }
+
+    #[inline(never)]
+    pub fn record_batch(&mut self, features: &mut [Moments], values: &Values<'_>) -> Result<Batch> {
+        let rows = values.len().checked_div(features.len());
+        let rows = rows.filter(|rows| rows * features.len() == values.len()).ok_or(Error::Length)?;
+        let mut batch = Batch::COMPLETE;
+        for row in 0..rows {
+            if self.record_from(features, values, row * features.len()).is_err() {
+                batch.refuse(row);
             }
         }
+        Ok(batch)
+    }
+
+    /// Records the row that begins at `start`.
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    fn record_from(&mut self, features: &mut [Moments], &values: &Values<'_>, start: usize) -> Result<()> {
+        // A host gets a vector loop for each type; firmware links one loop for both.
+        let (span, by_type) = (start..start + features.len(), cfg!(not(target_os = "none")));
+        match values {
+            Values::Single(all) if by_type => self.record_row(features, widened(all.get(span))),
+            Values::Double(all) if by_type => self.record_row(features, widened(all.get(span))),
+            _ => self.record_row(features, span.map(|index| values.at(index))),
+        }
+    }
+
+    #[inline(always)]
+    fn record_row(&mut self, features: &mut [Moments], row: impl Iterator<Item = f64> + Clone) -> Result<()> {
+        let fault = row.clone().find(|&value| !is_recordable(value)).map(refusal);
+        let weights = &fault.map_or_else(|| self.add(1), Err).inspect_err(|_| {
+            self.refused = self.refused.saturating_add(1);
+        })?;
+        features.iter_mut().zip(row).for_each(|(feature, value)| feature.join(&Moments::of(value), weights));
         Ok(())
     }
 
@@ -257,15 +204,8 @@ impl RowCounts {
             return Err(Error::Incompatible);
         }
         if other.rows != 0 {
-            let before = self.rows;
-            let [share, weight] = self.add(other.rows)?;
-            for (feature, other) in features.iter_mut().zip(others) {
-                if before == 0 {
-                    *feature = *other;
-                } else {
-                    feature.join(other, share, weight);
-                }
-            }
+            let weights = &self.add(other.rows)?;
+            features.iter_mut().zip(others).for_each(|(feature, other)| feature.join(other, weights));
         }
         self.refused = self.refused.saturating_add(other.refused);
         Ok(())
@@ -281,24 +221,25 @@ impl RowCounts {
 
     fn scaling(&self, feature: &Moments, scale: Scale) -> Result<Scaling> {
         let freedom = self.rows.saturating_sub(u64::from(scale == Scale::SampleStandard));
-        let range = feature.max - feature.min;
+        let [min, max, mean, _, squares] = feature.fields;
+        let range = max - min;
         if freedom == 0 {
             Err(if self.rows == 0 { Error::Empty } else { Error::Undefined })
         } else if range == 0.0 {
-            Ok(Scaling { centre: feature.min, divisor: 1.0 })
+            Ok(Scaling { centre: min, divisor: 1.0 })
         } else if scale == Scale::MinMax {
-            Ok(Scaling { centre: feature.min, divisor: range })
+            Ok(Scaling { centre: min, divisor: range })
         } else if range < SMALLEST_RANGE {
             Err(Error::NumericRange)
         } else {
-            let divisor = libm::sqrt(feature.squares / freedom as f64);
-            Ok(Scaling { centre: feature.mean, divisor })
+            let divisor = libm::sqrt(squares / freedom as f64);
+            Ok(Scaling { centre: mean, divisor })
         }
     }
 }
 
-fn is_recordable(value: f64) -> bool {
-    value.abs().to_bits() <= LARGEST_VALUE.to_bits()
+fn widened<T: Copy + Into<f64>>(row: Option<&[T]>) -> impl Iterator<Item = f64> + Clone {
+    row.unwrap_or_default().iter().map(|&value| value.into())
 }
 
 fn refusal(value: f64) -> Error {

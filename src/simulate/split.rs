@@ -1,6 +1,7 @@
 //! Random splits into training and test rows.
 
 use super::random::Selection;
+use crate::stats::is_proper_fraction;
 use crate::{Error, Result};
 use rand_core::Rng;
 
@@ -64,7 +65,7 @@ pub(crate) fn split_classes<R: Rng + ?Sized, L: Eq>(
     subsets: &mut [Subset],
 ) -> Result<usize> {
     subsets.fill(Subset::None);
-    if !(test_share > 0.0 && test_share < 1.0) {
+    if !is_proper_fraction(test_share) {
         return Err(Error::InvalidProbability);
     }
     let mut test_rows = 0;

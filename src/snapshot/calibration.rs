@@ -2,7 +2,7 @@
 
 use super::envelope::{Kind, ReadPayload, WritePayload};
 use crate::Result;
-use crate::calibration::{Calibration, examine};
+use crate::calibration::{Calibration, layout};
 use crate::wire::{Reader, Writer};
 
 impl<S: AsRef<[u64]>> WritePayload for Calibration<S> {
@@ -15,6 +15,6 @@ impl<S: AsRef<[u64]>> WritePayload for Calibration<S> {
 
 impl<S: AsRef<[u64]> + AsMut<[u64]>> ReadPayload for Calibration<S> {
     fn read_payload(&mut self, reader: Reader<'_>) -> Result<()> {
-        self.0.read_payload(reader, examine)
+        self.0.read_payload(reader, layout::shape, layout::possible_total)
     }
 }

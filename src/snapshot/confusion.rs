@@ -18,11 +18,10 @@ impl WritePayload for Confusion {
 
 impl ReadPayload for Confusion {
     fn read_payload(&mut self, mut reader: Reader<'_>) -> Result<()> {
-        let mut table = Self::new(reader.take()?);
-        table.refused = reader.take()?;
-        reader.take_all(&mut table.cells)?;
-        reader.finish()?;
-        *self = table;
+        let (tag, refused) = (reader.take(), reader.take());
+        reader.check_left(size_of_val(&self.cells))?;
+        (self.tag, self.refused) = (tag, refused);
+        reader.take_all(&mut self.cells);
         Ok(())
     }
 }
@@ -37,11 +36,8 @@ impl<S: AsRef<[u64]>> WritePayload for Multiclass<S> {
 
 impl<S: AsRef<[u64]> + AsMut<[u64]>> ReadPayload for Multiclass<S> {
     fn read_payload(&mut self, reader: Reader<'_>) -> Result<()> {
-        self.0.read_payload(reader, |classes, reader| {
-            let shape = multiclass_shape(classes as usize)?;
-            let total =
-                (0..shape.words).try_fold(0_u64, |total, _| total.checked_add(reader.take().ok()?))?;
-            Some((shape, total))
+        self.0.read_payload(reader, multiclass_shape, |shape, mut cells| {
+            (0..shape.words).try_fold(0_u64, |total, _| total.checked_add(cells.take()))
         })
     }
 }

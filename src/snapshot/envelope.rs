@@ -104,7 +104,7 @@ pub(super) fn payload(bytes: &[u8], expected: Kind) -> Result<Reader<'_>> {
 
 /// [`Save::save`], for a payload whose kind is not in its type.
 #[inline(always)]
-pub(super) fn save_as(
+pub(crate) fn save_as(
     kind: Kind,
     buffer: &mut [u8],
     write_payload: impl Fn(&mut Writer<'_>),
@@ -144,7 +144,7 @@ fn open(bytes: &[u8]) -> Result<(Kind, Reader<'_>)> {
         return Err(if is_erased { Error::SnapshotErased } else { Error::NotASnapshot });
     }
     let mut header = Reader::new(bytes.get(MAGIC.len()..HEADER_BYTES).ok_or(Error::SnapshotCut)?);
-    let (version, kind, length): (u16, u16, u32) = (header.take()?, header.take()?, header.take()?);
+    let (version, kind, length): (u16, u16, u32) = (header.take(), header.take(), header.take());
 
     // The checksum comes first, so that a flipped bit is not taken for a later release's work.
     let whole = bytes.get(..length as usize).ok_or(Error::SnapshotCut)?;

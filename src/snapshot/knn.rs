@@ -46,25 +46,20 @@ impl<'a> Contents<'a> {
 
     /// A payload in place, checked to its last byte.
     fn read(mut reader: Reader<'a>, width: Width) -> Result<Self> {
-        let impossible = Error::SnapshotContents;
         let mut counts = [0_u32; 5];
-        reader.take_all(&mut counts)?;
+        reader.take_all(&mut counts);
         let [features, classes, k, scale_count, range_count] = counts.map(|count| count as usize);
         // Past the most features, a length may wrap; the last check refuses those.
-        let mut settings = |count: usize| {
-            if count == 0 || count == features {
-                reader.take_bytes(count.wrapping_mul(SETTING_BYTES))
-            } else {
-                Err(impossible)
-            }
-        };
-        let (scales, ranges) = (settings(scale_count)?, settings(range_count)?);
-        let row_count = reader.take::<u32>()? as usize;
-        let labels = reader.take_bytes(row_count)?;
-        let rows = reader.take_bytes(row_count.saturating_mul(features.wrapping_mul(width as usize)))?;
-        reader.finish()?;
+        let scales = reader.take_bytes(scale_count.wrapping_mul(SETTING_BYTES));
+        let ranges = reader.take_bytes(range_count.wrapping_mul(SETTING_BYTES));
+        let row_count = reader.take::<u32>() as usize;
+        let labels = reader.take_bytes(row_count);
+        let rows = reader.take_bytes(row_count.saturating_mul(features.wrapping_mul(width as usize)));
+        reader.check_left(0)?;
         let contents = Self { width, features, classes, k, scales, ranges, labels, rows };
-        contents.check().map_or(Err(impossible), |()| Ok(contents))
+        let fits = |count: usize| count == 0 || count == features;
+        let is_possible = fits(scale_count) && fits(range_count) && contents.check().is_ok();
+        if is_possible { Ok(contents) } else { Err(Error::SnapshotContents) }
     }
 
     /// The contents of a whole snapshot.

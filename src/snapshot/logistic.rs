@@ -16,7 +16,7 @@ fn write(model: &Stored<'_>, writer: &mut Writer<'_>) {
 #[inline(never)]
 fn read(mut reader: Reader<'_>, kind: Kind, storage: &mut [u32]) -> Result<Header> {
     let mut counts = [0_u32; 6];
-    reader.take_all(&mut counts)?;
+    reader.take_all(&mut counts);
     let [classes, inputs, interactions, centres, ranges, shift] = counts.map(|count| count as usize);
     let shape = Shape {
         classes,
@@ -30,8 +30,8 @@ fn read(mut reader: Reader<'_>, kind: Kind, storage: &mut [u32]) -> Result<Heade
     if !shape.is_possible() || (classes > 1) != (kind == Kind::Softmax) {
         return Err(Error::SnapshotContents);
     }
-    let (bytes, checksum) = (reader.take_bytes(shape.total_bytes())?, reader.take()?);
-    reader.finish()?;
+    let (bytes, checksum) = (reader.take_bytes(shape.total_bytes()), reader.take());
+    reader.check_left(0)?;
     // A model that was damaged before it was saved must not come back as a sound one.
     let mut model = shape.split(bytes, checksum);
     model.is_from_wire = true;

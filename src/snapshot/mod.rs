@@ -22,3 +22,6 @@ mod roc;
 mod scaler;
 
 pub use envelope::{Kind, Load, OVERHEAD, Save, kind};
+
+#[cfg(feature = "ffi")]
+pub(crate) use envelope::save_as;

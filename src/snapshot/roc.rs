@@ -34,17 +34,9 @@ impl Head {
     }
 
     #[inline(never)]
-    fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        let (tag, refused, direction, form) =
-            (reader.take()?, reader.take()?, reader.take()?, reader.take()?);
-        Ok(Self {
-            tag,
-            refused,
-            direction,
-            form,
-            range: [reader.take()?, reader.take()?],
-            bins: reader.take()?,
-        })
+    fn read(reader: &mut Reader<'_>) -> Self {
+        let (tag, refused, direction, form) = (reader.take(), reader.take(), reader.take(), reader.take());
+        Self { tag, refused, direction, form, range: [reader.take(), reader.take()], bins: reader.take() }
     }
 }
 
@@ -56,11 +48,6 @@ fn is_saved_score(bits: u32) -> bool {
 
 fn require(holds: bool) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::SnapshotContents) }
-}
-
-#[inline(never)]
-fn read_counts(reader: &mut Reader<'_>) -> Result<[u64; 2]> {
-    Ok([reader.take()?, reader.take()?])
 }
 
 impl<S: AsRef<[RocBin]>> WritePayload for RocAccumulator<S> {
@@ -84,36 +71,36 @@ impl<S: AsRef<[RocBin]> + AsMut<[RocBin]>> ReadPayload for RocAccumulator<S> {
         let Ok(ref state) = check_roc(&mut reader) else { return Err(Error::SnapshotContents) };
         let storage =
             self.storage.as_mut().get_mut(..state.capacity as usize).ok_or(Error::BufferTooShort)?;
-        for bin in storage.iter_mut().take(state.len as usize) {
-            *bin = read_roc_bin(&mut reader)?;
-        }
+        storage.iter_mut().take(state.len as usize).for_each(|bin| _ = read_roc_bin(&mut reader, bin));
         self.state = *state;
         Ok(())
     }
 }
 
+/// Says whether its scores are as they would be saved.
 #[inline(never)]
-fn read_roc_bin(reader: &mut Reader<'_>) -> Result<RocBin> {
-    let mut key = || {
-        let bits = reader.take()?;
-        require(is_saved_score(bits)).map(|()| narrow_key(f32::from_bits(bits)))
-    };
-    Ok(RocBin { low: key()?, high: key()?, counts: read_counts(reader)? })
+fn read_roc_bin(reader: &mut Reader<'_>, bin: &mut RocBin) -> bool {
+    let [low, high] = [reader.take(), reader.take()];
+    (bin.low, bin.high) = (narrow_key(f32::from_bits(low)), narrow_key(f32::from_bits(high)));
+    reader.take_all(&mut bin.counts);
+    is_saved_score(low) && is_saved_score(high)
 }
 
 /// Checks that some samples would give this payload, and leaves `reader` at its bins.
 fn check_roc(reader: &mut Reader<'_>) -> Result<RocState> {
-    let head = Head::read(reader)?;
+    let head = Head::read(reader);
     let mut state = RocState::new(head.tag, Direction::try_from(head.direction)?, head.bins as usize);
     state.set_range(f32::from_bits(head.range[0]), f32::from_bits(head.range[1]))?;
-    (state.refused, state.shift, state.len) = (head.refused, head.form, reader.take()?);
+    (state.refused, state.shift, state.len) = (head.refused, head.form, reader.take());
     require(head.range.into_iter().all(is_saved_score))?;
     require((MIN_CAPACITY..=MAX_CAPACITY).contains(&(head.bins as usize)) && state.len <= head.bins)?;
+    reader.check_left(state.len as usize * size_of::<RocBin>())?;
 
-    let (mut bins, mut previous) = (*reader, None);
+    let (mut bins, mut bin, mut previous) = (*reader, RocBin::EMPTY, None);
     let mut bins_at_lower_shift = state.len;
     for _ in 0..state.len {
-        let RocBin { low, high, counts } = read_roc_bin(&mut bins)?;
+        require(read_roc_bin(&mut bins, &mut bin))?;
+        let RocBin { low, high, counts } = bin;
         let earlier_samples = state.samples;
         state.samples = add_samples(earlier_samples, counts)?;
         let needed_shift = state.shift_to_join(low, high);
@@ -127,7 +114,7 @@ fn check_roc(reader: &mut Reader<'_>) -> Result<RocState> {
     require(
         state.shift == 0 || (state.shift <= RocState::LAST_SHIFT && bins_at_lower_shift > state.capacity),
     )?;
-    bins.finish().map(|()| state)
+    Ok(state)
 }
 
 impl<S: AsRef<[GridBin]>> WritePayload for GridAccumulator<S> {
@@ -152,16 +139,15 @@ impl<S: AsRef<[GridBin]> + AsMut<[GridBin]>> ReadPayload for GridAccumulator<S> 
         let Ok(ref state) = check_grid(&mut reader) else { return Err(Error::SnapshotContents) };
         let bins = self.storage.as_mut().get_mut(..state.bins()).ok_or(Error::BufferTooShort)?;
         self.state = *state;
-        for bin in self.state.outside.iter_mut().chain(bins) {
-            *bin = read_counts(&mut reader)?;
-        }
+        reader.take_all(self.state.outside.as_flattened_mut());
+        reader.take_all(bins.as_flattened_mut());
         Ok(())
     }
 }
 
 /// Checks that some samples would give this payload, and leaves `reader` at its counts.
 fn check_grid(reader: &mut Reader<'_>) -> Result<GridState> {
-    let head = Head::read(reader)?;
+    let head = Head::read(reader);
     let [lower, upper] = head.range;
     let scale = match head.form {
         FLOATS if is_saved_score(lower) && is_saved_score(upper) => {
@@ -171,12 +157,11 @@ fn check_grid(reader: &mut Reader<'_>) -> Result<GridState> {
         _ => return Err(Error::SnapshotContents),
     };
     let (axis, mut bins) = (Axis::new(scale, head.bins as usize)?, *reader);
+    reader.check_left((head.bins as usize + 2) * size_of::<GridBin>())?;
     for place in 0..head.bins + 2 {
         // The two bins outside the range come first.
         let slot = if place == 1 { head.bins + 1 } else { place.saturating_sub(1) };
-        let [negatives, positives] = read_counts(&mut bins)?;
-        require(negatives | positives == 0 || axis.has_scores(slot))?;
+        require(bins.take::<u64>() | bins.take::<u64>() == 0 || axis.has_scores(slot))?;
     }
-    bins.finish()?;
     Ok(GridState { refused: head.refused, ..GridState::new(head.tag, head.direction.try_into()?, axis) })
 }

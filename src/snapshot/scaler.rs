@@ -15,13 +15,7 @@ impl<S: AsRef<[Moments]>> WritePayload for Scaler<S> {
 
 impl<S: AsRef<[Moments]> + AsMut<[Moments]>> ReadPayload for Scaler<S> {
     fn read_payload(&mut self, reader: Reader<'_>) -> Result<()> {
-        let features = self.storage.as_mut();
-        let (_, count) = read(reader, &mut [])?;
-        if count != features.len() {
-            return Err(if count > features.len() { Error::BufferTooShort } else { Error::Incompatible });
-        }
-        (self.counts, _) = read(reader, features)?;
-        Ok(())
+        read(&mut self.counts, self.storage.as_mut(), reader)
     }
 }
 
@@ -33,22 +27,25 @@ fn write(counts: &RowCounts, features: &[Moments], writer: &mut Writer<'_>) {
     writer.put(features.len() as u32);
     for feature in features {
         // An empty scaler's storage holds whatever was there before.
-        writer.put_all(&if counts.rows == 0 { Moments::EMPTY } else { *feature }.to_array());
+        writer.put_all(&if counts.rows == 0 { &Moments::EMPTY } else { feature }.fields);
     }
 }
 
-/// Checks the whole payload, and stores the features that fit. Returns the counts, and how many there are.
-#[inline(never)]
-fn read(mut reader: Reader<'_>, features: &mut [Moments]) -> Result<(RowCounts, usize)> {
-    let counts = RowCounts { tag: reader.take()?, refused: reader.take()?, rows: reader.take()? };
-    let count = reader.take::<u32>()? as usize;
-    for position in 0..count {
-        let mut fields = [0.0; 5];
-        reader.take_all(&mut fields)?;
-        let moments = Moments::from_array(fields, counts.rows).ok_or(Error::SnapshotContents)?;
-        if let Some(feature) = features.get_mut(position) {
-            *feature = moments;
+fn read(counts: &mut RowCounts, features: &mut [Moments], mut reader: Reader<'_>) -> Result<()> {
+    let saved = RowCounts { tag: reader.take(), refused: reader.take(), rows: reader.take() };
+    let count = reader.take::<u32>() as usize;
+    reader.check_left(count.saturating_mul(size_of::<Moments>()))?;
+    let (mut trial, mut moments) = (reader, Moments::EMPTY);
+    for _ in 0..count {
+        trial.take_all(&mut moments.fields);
+        if !moments.is_possible(saved.rows) {
+            return Err(Error::SnapshotContents);
         }
     }
-    reader.finish().map(|()| (counts, count))
+    if count != features.len() {
+        return Err(if count > features.len() { Error::BufferTooShort } else { Error::Incompatible });
+    }
+    features.iter_mut().for_each(|feature| reader.take_all(&mut feature.fields));
+    *counts = saved;
+    Ok(())
 }

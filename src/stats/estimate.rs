@@ -13,7 +13,7 @@ impl Level {
     /// # Errors
     /// [`Error::InvalidLevel`] outside (0, 1).
     pub const fn new(level: f64) -> Result<Self> {
-        if level > 0.0 && level < 1.0 { Ok(Self(level)) } else { Err(Error::InvalidLevel) }
+        if is_proper_fraction(level) { Ok(Self(level)) } else { Err(Error::InvalidLevel) }
     }
 
     /// The level as a number.
@@ -25,6 +25,12 @@ impl Level {
     pub const fn tail(self) -> f64 {
         (1.0 - self.0) / 2.0
     }
+}
+
+/// Whether `number` is strictly between 0 and 1. Positive floats sort as their bits do, and all others above them.
+#[cfg_attr(target_os = "none", inline(never))]
+pub(crate) const fn is_proper_fraction(number: f64) -> bool {
+    number.to_bits().wrapping_sub(1) < 1.0_f64.to_bits() - 1
 }
 
 impl Default for Level {

@@ -8,6 +8,7 @@ pub(crate) mod linear;
 mod normal;
 mod odds;
 mod proportion;
+pub(crate) mod wide;
 
 pub use distributions::{
     beta_cdf, beta_inverse_sf, beta_quantile, beta_sf, chi_square_cdf, chi_square_inverse_sf,
@@ -20,6 +21,7 @@ pub use proportion::{Interval, Proportion};
 
 #[cfg(feature = "ffi")]
 pub(crate) use distributions::{beta_inverse, beta_tail, chi_square_inverse, chi_square_tail};
+pub(crate) use estimate::is_proper_fraction;
 pub(crate) use normal::{normal_density, normal_tail, probit};
 pub(crate) use odds::{SmallerOdds, log_odds, log_sigmoid, sigmoid};
 

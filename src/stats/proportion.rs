@@ -54,6 +54,7 @@ impl Proportion {
     ///
     /// # Errors
     /// [`Error::Undefined`] with no trials.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn estimate(&self) -> Result<f64> {
         let trials = self.successes + self.failures;
         if trials == 0.0 { Err(Error::Undefined) } else { Ok(self.successes / trials) }
@@ -76,6 +77,17 @@ impl Proportion {
             [upper, _] = Beta::quantile(self.successes + 1.0, self.failures, level.tail(), false)?;
         }
         self.between(lower, upper, Method::ClopperPearson)
+    }
+
+    /// Stores [`Proportion::interval`], or a figure that is marked undefined if there are no trials.
+    #[inline(never)]
+    pub(crate) fn write(&self, level: Level, interval: Interval, out: &mut Estimate) -> Result<()> {
+        match &self.interval(level, interval) {
+            Ok(estimate) => *out = *estimate,
+            Err(Error::Undefined) => *out = Estimate::UNDEFINED,
+            Err(error) => return Err(*error),
+        }
+        Ok(())
     }
 
     /// [`Proportion::interval`] by Wilson's method, without linking the beta function.

@@ -17,25 +17,28 @@ use std::process::Command;
 /// they can be: among other things, they share repeated runs of instructions.
 const HOT: &[&str] = &[
     "kernel::",
-    "record",
-    "dxk_multiclass_add",
     "dxk_cutoff_call",
     "dxk_quantise",
+    "dxk_confusion_record",
+    "confusion::batches",
+    "dxk_multiclass_add",
+    "dxk_grid_record",
+    "dxk_roc_record",
     "ranging::state",
     "dxk_logistic_call",
     "dxk_logistic_logit",
     "dxk_logistic_probability",
-    "logistic::any",
     "logistic::checks",
+    "check_as",
     "dxk_knn_query",
     "dxk_knn_index_query",
+    "is_plainly_sound",
+    "write_row",
     "knn::query",
-    "knn::request",
     "knn::nearest",
     "knn::poll",
     "index::geometry",
     "index::sweep",
-    "write_row",
 ];
 
 const LLVM_OPTIONS: [&str; 3] = [
@@ -55,7 +58,9 @@ pub fn arguments(target: &Target, mut compilation: Command, archive: &Path) -> R
         // Rust's Thumb targets keep a frame pointer, in one of the eight registers that short instructions reach.
         writeln!(table, "{symbol},frame-pointer=none")?;
         let name = rustc_demangle::demangle(&symbol).to_string();
-        if !HOT.iter().any(|word| name.contains(word)) {
+        // A batch's C call only checks its arguments, once for all samples.
+        let is_batch_call = name.starts_with("dxk_") && name.contains("_batch");
+        if is_batch_call || !HOT.iter().any(|word| name.contains(word)) {
             writeln!(table, "{symbol},minsize")?;
         }
     }

@@ -12,7 +12,10 @@
 //! | [`optional`] | `Option`, `None` for NULL | |
 
 use super::region::{Access, Both, Region, Regions};
-use core::{marker::PhantomData, mem::MaybeUninit, slice};
+use crate::Result;
+use crate::error::InPlace;
+use core::mem::{MaybeUninit, needs_drop};
+use core::{marker::PhantomData, slice};
 
 /// A type that C may hand in.
 ///
@@ -120,6 +123,14 @@ impl<T> Slot<'_, T> {
     #[inline(always)]
     pub fn set(self, value: T) {
         self.0.write(value);
+    }
+
+    /// Stores a result's value straight from where it lies. Moving it out first would copy it piece by piece.
+    #[inline(always)]
+    pub(super) fn take(self, result: &Result<T>) -> Result<()> {
+        const { assert!(!needs_drop::<T>()) };
+        // SAFETY: both are valid for one `T`, which has no destructor, and a `&mut` overlaps nothing.
+        result.in_place().map(|value| unsafe { self.0.as_mut_ptr().copy_from_nonoverlapping(value, 1) })
     }
 }
 

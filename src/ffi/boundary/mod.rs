@@ -41,7 +41,7 @@ pub unsafe fn compute<A: Argument, T: Output>(
     body: impl FnOnce(A::Lent) -> Result<T>,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { call((arguments, output(out)), |(lent, out)| body(lent).map(|value| out.set(value))) }
+    unsafe { call((arguments, output(out)), |(lent, out)| out.take(&body(lent))) }
 }
 
 /// [`call`], with the body's value stored as a new `object`. A failure leaves the object as it was.
@@ -55,7 +55,7 @@ pub unsafe fn initialise<T, A: Argument>(
     body: impl FnOnce(A::Lent) -> Result<T>,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { call((create(object), arguments), |(slot, lent)| body(lent).map(|value| slot.set(value))) }
+    unsafe { call((create(object), arguments), |(slot, lent)| slot.take(&body(lent))) }
 }
 
 /// [`call`] for a batch: fills `report` unless it is NULL, and says `Partial` if a sample was refused.
@@ -77,6 +77,22 @@ pub unsafe fn batch<A: Argument>(
             }
             batch.complete()
         })
+    }
+}
+
+/// [`call`] for arguments without outputs. The checks end before the body runs, which spares their stack.
+///
+/// # Safety
+/// The pointer contract.
+#[inline(always)]
+pub unsafe fn call_lean<A: Argument>(arguments: A, body: impl FnOnce(A::Lent) -> Result<()>) -> dxk_status {
+    const { assert!(!A::HAS_OUTPUTS) };
+    // SAFETY: the pointer contract; the arguments are lent only after their regions passed the check.
+    unsafe {
+        match settle(arguments, Ok(())) {
+            OK => body(arguments.lend()).map_or_else(|error| error as dxk_status, |()| OK),
+            fault => fault,
+        }
     }
 }
 

@@ -178,7 +178,7 @@ pub unsafe extern "C" fn dxk_multiclass_save(
     written: *mut usize,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { ledger::save::<Inner>(table.cast(), bytes, bytes_len, written) }
+    unsafe { ledger::save(table.cast(), bytes, bytes_len, written, Inner::KIND) }
 }
 
 /// Replaces an initialised table with a snapshot's contents, its tag and classes included. Fails with a

@@ -91,13 +91,8 @@ pub unsafe extern "C" fn dxk_confusion_project(
 ) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe {
-        call((read(table), output_slice(out, 1)), |(table, out)| {
-            table.write_projection(
-                prevalence,
-                subjects,
-                Level::new(level)?,
-                out.first_mut().ok_or(Error::Length)?,
-            )
+        call((read(table), output(out)), |(table, out)| {
+            table.write_projection(prevalence, subjects, Level::new(level)?, out.blank())
         })
     }
 }
@@ -113,7 +108,9 @@ pub unsafe extern "C" fn dxk_projection_from_rates(
     out: *mut Projection,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { compute((), out, |()| Projection::from_rates(sensitivity, specificity, prevalence, subjects)) }
+    unsafe {
+        call(output(out), |out| out.blank().write_rates([sensitivity, specificity], prevalence, subjects))
+    }
 }
 
 /// The probability of the condition after a result with this likelihood ratio, which may be infinite.

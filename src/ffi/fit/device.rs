@@ -2,6 +2,7 @@
 
 use super::arguments::{dxk_fit, modifying, reading};
 use crate::Error;
+use crate::error::InPlace;
 use crate::ffi::boundary::*;
 use crate::ffi::cutoff::dxk_truth;
 use crate::ffi::logistic::any::{AnyModel, Guard};
@@ -64,7 +65,7 @@ pub unsafe extern "C" fn dxk_fit_device_coefficients(
     unsafe {
         compute((modifying(fit), read_slice(ranges, ranges_len)), out, |(fit, ranges)| {
             let (state, workspace) = fit.parts();
-            describe(&state.device_coefficients(workspace, ranges)?)
+            describe(state.device_coefficients(workspace, ranges).in_place()?)
         })
     }
 }
@@ -95,7 +96,7 @@ pub unsafe extern "C" fn dxk_fit_recalibrate_intercept(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_fit_recalibration(fit: *const dxk_fit, out: *mut Recalibration) -> dxk_status {
     // SAFETY: the pointer contract; the fit is lent after its storage's check.
-    unsafe { compute(reading(fit), out, |fit| fit.fitted()?.recalibration()) }
+    unsafe { compute(reading(fit), out, |fit| fit.fitted().in_place()?.recalibration()) }
 }
 
 /// The recalibrated model, as the source for dxk_logistic_init. `out` points into `workspace`, which
@@ -109,15 +110,8 @@ pub unsafe extern "C" fn dxk_recalibration_apply(
     workspace_len: usize,
     out: *mut dxk_coefficients,
 ) -> dxk_status {
-    let mut guard = Guard::new(AnyModel::new(model));
-    // SAFETY: the pointer contract; the guard checked the model.
-    let status = unsafe {
-        let arguments = (read(recalibration), scratch(guard.apart(workspace, workspace_len), workspace_len));
-        compute(arguments, guard.apart(out, 1), |(change, workspace)| {
-            describe(&change.apply(&guard.model::<dxk_logistic>()?.view(), workspace)?)
-        })
-    };
-    guard.status(status)
+    // SAFETY: the pointer contract.
+    unsafe { apply(recalibration, AnyModel::new(model), workspace, workspace_len, out) }
 }
 
 /// As dxk_recalibration_apply, for dxk_logistic_init_i16. The codes keep their meaning. A model that does not
@@ -130,12 +124,28 @@ pub unsafe extern "C" fn dxk_recalibration_apply_i16(
     workspace_len: usize,
     out: *mut dxk_coefficients,
 ) -> dxk_status {
-    let mut guard = Guard::new(AnyModel::new(model));
+    // SAFETY: the pointer contract.
+    unsafe { apply(recalibration, AnyModel::new(model), workspace, workspace_len, out) }
+}
+
+#[inline(never)]
+unsafe fn apply(
+    recalibration: *const Recalibration,
+    model: AnyModel,
+    workspace: *mut f64,
+    workspace_len: usize,
+    out: *mut dxk_coefficients,
+) -> dxk_status {
+    let mut guard = Guard::new(model);
     // SAFETY: the pointer contract; the guard checked the model.
     let status = unsafe {
         let arguments = (read(recalibration), scratch(guard.apart(workspace, workspace_len), workspace_len));
         compute(arguments, guard.apart(out, 1), |(change, workspace)| {
-            describe(&change.apply_i16(&guard.model::<dxk_logistic_i16>()?.view(), workspace)?)
+            let source = match guard.model::<dxk_logistic>() {
+                Ok(model) => change.apply(&model.view(), workspace),
+                Err(_) => change.apply_i16(&guard.model::<dxk_logistic_i16>()?.view(), workspace),
+            };
+            describe(source.in_place()?)
         })
     };
     guard.status(status)

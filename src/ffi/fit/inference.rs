@@ -2,6 +2,7 @@
 
 use super::arguments::{dxk_fit, modifying, reading};
 use crate::Result;
+use crate::error::InPlace;
 use crate::ffi::boundary::*;
 use crate::ffi::status::dxk_status;
 use crate::fit::FitTest;
@@ -22,8 +23,9 @@ outputs!(
 );
 
 #[inline(never)]
-fn with_odds_ratio(coefficient: Estimate, step: f64) -> Result<dxk_fit_interval> {
-    Ok(dxk_fit_interval { coefficient, odds_ratio: coefficient.odds_ratio(step)? })
+fn with_odds_ratio(coefficient: &Result<Estimate>, step: f64) -> Result<dxk_fit_interval> {
+    let coefficient = coefficient.in_place()?;
+    Ok(dxk_fit_interval { coefficient: *coefficient, odds_ratio: *coefficient.odds_ratio(step).in_place()? })
 }
 
 /// Wald's interval for coefficient `index`, and for the odds ratio of `step` units, usually 1. Fails with
@@ -40,7 +42,7 @@ pub unsafe extern "C" fn dxk_fit_wald_interval(
     // SAFETY: the pointer contract; the fit is lent after its storage's check.
     unsafe {
         compute(reading(fit), out, |fit| {
-            with_odds_ratio(fit.fitted()?.wald_interval(index, Level::new(level)?)?, step)
+            with_odds_ratio(&fit.fitted().in_place()?.wald_interval(index, Level::new(level)?), step)
         })
     }
 }
@@ -60,7 +62,7 @@ pub unsafe extern "C" fn dxk_fit_likelihood_ratio_test(
     // SAFETY: the pointer contract; the fits are lent after their storage's check.
     unsafe {
         compute((reading(fit), reading(smaller)), out, |(fit, smaller)| {
-            fit.fitted()?.likelihood_ratio_test(&smaller.fitted()?)
+            fit.fitted().in_place()?.likelihood_ratio_test(smaller.fitted().in_place()?)
         })
     }
 }
@@ -110,7 +112,7 @@ pub unsafe extern "C" fn dxk_fit_begin_score_test(fit: *mut dxk_fit, smaller: *c
         call((modifying(fit), reading(smaller)), |(fit, smaller)| {
             let (state, workspace) = fit.parts();
             state.forget_task(workspace)?;
-            state.begin_score_test(workspace, &smaller.fitted()?)
+            state.begin_score_test(workspace, smaller.fitted().in_place()?)
         })
     }
 }
@@ -125,7 +127,7 @@ pub unsafe extern "C" fn dxk_fit_interval_result(
 ) -> dxk_status {
     // SAFETY: the pointer contract; the fit is lent after its storage's check.
     unsafe {
-        compute(reading(fit), out, |fit| with_odds_ratio(fit.state.interval_answer(fit.workspace())?, step))
+        compute(reading(fit), out, |fit| with_odds_ratio(&fit.state.interval_answer(fit.workspace()), step))
     }
 }
 

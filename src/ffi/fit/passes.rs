@@ -2,6 +2,7 @@
 
 use super::arguments::{FitHandle, dxk_fit, dxk_fit_design, dxk_fit_rows, modifying, reading};
 use crate::Error;
+use crate::error::InPlace;
 use crate::ffi::boundary::*;
 use crate::ffi::status::dxk_status;
 use crate::fit::state::State;
@@ -23,8 +24,8 @@ pub unsafe extern "C" fn dxk_fit_init(
     // SAFETY: the pointer contract; the design is lent after its storage's check.
     unsafe {
         call((create(fit.cast()), read(design), scratch(workspace, workspace_len)), |(fit, design, words)| {
-            let design = design.view()?;
-            start(fit, &design, State::prepare(&design, words)?, workspace);
+            let design = design.view();
+            start(fit, design.in_place()?, State::prepare(design.in_place()?, words)?, workspace);
             Ok(())
         })
     }
@@ -80,8 +81,9 @@ unsafe fn feed(fit: *mut dxk_fit, rows: *const dxk_fit_rows, is_whole: bool) -> 
     // SAFETY: the pointer contract; both are lent after their storage's check.
     unsafe {
         call((modifying(fit), read(rows)), |(fit, rows)| {
-            let ((state, workspace), rows) = (fit.parts(), rows.view()?);
-            if is_whole { state.run(workspace, &rows) } else { state.record(workspace, &rows) }
+            let ((state, workspace), rows) = (fit.parts(), rows.view());
+            let rows = rows.in_place()?;
+            if is_whole { state.run(workspace, rows) } else { state.record(workspace, rows) }
         })
     }
 }

@@ -2,9 +2,11 @@
 
 use super::arguments::{dxk_fit, dxk_fit_design, dxk_fit_rows, reading};
 use crate::Error;
+use crate::error::InPlace;
 use crate::ffi::boundary::*;
+use crate::ffi::scores::AnyValues;
 use crate::ffi::status::dxk_status;
-use crate::fit::{FitCoefficient, FitPrediction, FitSummary, Measurement};
+use crate::fit::{FitCoefficient, FitPrediction, FitSummary, Rows};
 use crate::stats::{Estimate, Level, linear::copy};
 
 const NAN: f64 = f64::NAN;
@@ -33,7 +35,7 @@ outputs!(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_fit_summarise(fit: *const dxk_fit, out: *mut FitSummary) -> dxk_status {
     // SAFETY: the pointer contract; the fit is lent after its storage's check.
-    unsafe { compute(reading(fit), out, |fit| Ok(fit.fitted()?.summary())) }
+    unsafe { compute(reading(fit), out, |fit| Ok(fit.fitted().in_place()?.summary())) }
 }
 
 /// Coefficient `index` with its standard error and Wald's test. 0 is the intercept, and 1 the first term.
@@ -45,7 +47,7 @@ pub unsafe extern "C" fn dxk_fit_estimate(
     out: *mut FitCoefficient,
 ) -> dxk_status {
     // SAFETY: the pointer contract; the fit is lent after its storage's check.
-    unsafe { compute(reading(fit), out, |fit| fit.fitted()?.coefficient(index)) }
+    unsafe { compute(reading(fit), out, |fit| fit.fitted().in_place()?.coefficient(index)) }
 }
 
 /// Writes the intercept, then a coefficient for each term. A softmax model has them class by class, and each
@@ -59,7 +61,7 @@ pub unsafe extern "C" fn dxk_fit_coefficients(
     // SAFETY: the pointer contract; the fit is lent after its storage's check.
     unsafe {
         call((reading(fit), output_slice(out, out_len)), |(fit, out)| {
-            let coefficients = fit.fitted()?.coefficients();
+            let coefficients = fit.fitted().in_place()?.coefficients();
             copy(out.get_mut(..coefficients.len()).ok_or(Error::BufferTooShort)?, coefficients);
             Ok(())
         })
@@ -75,7 +77,11 @@ pub unsafe extern "C" fn dxk_fit_covariance(
     out_len: usize,
 ) -> dxk_status {
     // SAFETY: the pointer contract; the fit is lent after its storage's check.
-    unsafe { call((reading(fit), output_slice(out, out_len)), |(fit, out)| fit.fitted()?.covariance(out)) }
+    unsafe {
+        call((reading(fit), output_slice(out, out_len)), |(fit, out)| {
+            fit.fitted().in_place()?.covariance(out)
+        })
+    }
 }
 
 /// One sample's probability, with an interval that is made on the logit scale. The sample is as long as a row.
@@ -90,7 +96,7 @@ pub unsafe extern "C" fn dxk_fit_predict(
     out: *mut FitPrediction,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { predict(fit, sample, sample_len, level, out) }
+    unsafe { predict(fit, AnyValues::F32(sample, sample_len), level, out) }
 }
 
 /// As dxk_fit_predict, for doubles.
@@ -103,20 +109,15 @@ pub unsafe extern "C" fn dxk_fit_predict_f64(
     out: *mut FitPrediction,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { predict(fit, sample, sample_len, level, out) }
+    unsafe { predict(fit, AnyValues::F64(sample, sample_len), level, out) }
 }
 
-unsafe fn predict<T: Measurement + Input<Storage = ()>>(
-    fit: *const dxk_fit,
-    sample: *const T,
-    sample_len: usize,
-    level: f64,
-    out: *mut FitPrediction,
-) -> dxk_status {
+#[inline(never)]
+unsafe fn predict(fit: *const dxk_fit, sample: AnyValues, level: f64, out: *mut FitPrediction) -> dxk_status {
     // SAFETY: the pointer contract; the fit is lent after its storage's check.
     unsafe {
-        compute((reading(fit), read_slice(sample, sample_len)), out, |(fit, sample)| {
-            fit.fitted()?.predict(sample, Level::new(level)?)
+        compute((reading(fit), sample), out, |(fit, sample)| {
+            fit.fitted().in_place()?.predict_row(&Rows::of(sample, &[0]), Level::new(level)?)
         })
     }
 }
@@ -135,7 +136,7 @@ pub unsafe extern "C" fn dxk_fit_log_likelihood(
     // SAFETY: the pointer contract; the structs are lent after their storage's check.
     unsafe {
         compute(arguments, out, |(design, coefficients, rows)| {
-            design.view()?.log_likelihood(coefficients, &rows.view()?)
+            design.view().in_place()?.log_likelihood(coefficients, rows.view().in_place()?)
         })
     }
 }

@@ -1,6 +1,7 @@
 //! The arguments that all queries share, so that there is one copy of their checks.
 
 use super::raw::{Handle, Listed, lend, lend_mut, region};
+use crate::error::InPlace;
 use crate::ffi::boundary::*;
 use crate::ffi::status::{OK, dxk_status};
 use crate::knn::contents::{SETTING_BYTES, Width};
@@ -75,8 +76,7 @@ impl Request {
             let batch = if INDEXED {
                 let parts = model.index_parts(lend(self.index));
                 parts
-                    .as_ref()
-                    .map_err(|&error| error)
+                    .in_place()
                     .and_then(|parts| model.query_batch_with(parts, samples, scratch, votes, counts))
             } else {
                 model.query_batch(samples, scratch, votes, counts)
@@ -113,7 +113,7 @@ impl Request {
             }
             let vote = if INDEXED {
                 let parts = model.index_parts(lend(self.index));
-                model.vote(parts.as_ref().map_err(|&error| error)?, Subject::Sample(sample), scratch)
+                model.vote(parts.in_place()?, Subject::Sample(sample), scratch)
             } else {
                 model.vote(&Scan, Subject::Sample(sample), scratch)
             }?;

@@ -4,6 +4,7 @@ use super::dxk_direction;
 use super::link::{Link, analyse};
 use crate::Batch;
 use crate::choice::choice;
+use crate::error::InPlace;
 use crate::ffi::boundary::*;
 use crate::ffi::cutoff::dxk_truth;
 use crate::ffi::scores::AnyScores;
@@ -105,10 +106,7 @@ pub unsafe extern "C" fn dxk_curve_points(
     let arguments = (read(curve.cast::<Link>()), output_slice(points, points_len));
     // SAFETY: the pointer contract; the link is lent only once its regions are checked.
     unsafe {
-        compute(arguments, written, |(link, places)| {
-            let points = places.iter_mut().zip(link.curve()?.points_from(first)?);
-            Ok(points.map(|(place, point)| *place = point).count())
-        })
+        compute(arguments, written, |(link, places)| link.curve().in_place()?.write_points(first, places))
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::curve::dxk_curve;
 use super::dxk_direction;
-use super::handle::{Bins, GridHandle, Trusted, try_quickly};
 use super::link::Link;
 use crate::ffi::boundary::*;
 use crate::ffi::cutoff::dxk_truth;
+use crate::ffi::handle::{GridHandle, Storage, Trusted, try_quickly};
 use crate::ffi::status::{OK, dxk_status};
 use crate::roc::{Axis, GridAccumulator, GridBin, GridScale, GridScore, GridState};
 use crate::snapshot::{Load, Save};
@@ -22,7 +22,7 @@ pub struct dxk_grid {
 const _: () = assert!(size_of::<GridHandle>() <= size_of::<dxk_grid>());
 
 /// cbindgen:ignore
-type Inner = GridAccumulator<Bins<GridBin>>;
+type Inner = GridAccumulator<Storage<GridBin>>;
 
 /// Makes an empty grid for float scores from `lower` to `upper`, ends included, in DXK_GRID_WORDS(bins)
 /// words that outlive it. The tag names your assay and model; only equal tags merge. Fails with
@@ -200,7 +200,7 @@ unsafe fn init(
     unsafe {
         initialise(grid.cast(), scratch(storage, storage_len), |storage| {
             let state = GridState::new(tag, direction.try_into()?, (*axis)?);
-            Ok(GridHandle::new(Inner::empty(state, Bins::new(storage, state.bins())?)))
+            Ok(GridHandle::new(Inner::empty(state, Storage::new(storage, state.bins())?)))
         })
     }
 }

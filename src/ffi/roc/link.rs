@@ -2,8 +2,9 @@
 //!
 //! It keeps no counts of an accumulator's, so it cannot go stale as more samples arrive.
 
-use super::handle::{GridHandle, RocHandle};
+use crate::error::InPlace;
 use crate::ffi::boundary::*;
+use crate::ffi::handle::{GridHandle, RocHandle};
 use crate::ffi::status::dxk_status;
 use crate::roc::{Curve, Sorted};
 use crate::{Direction, Error, Result};
@@ -80,12 +81,6 @@ unsafe impl Input for Link {
     }
 }
 
-/// As `?` on a curve, without the copy that would cost flash and stack.
-#[inline(always)]
-pub(super) fn in_place<'a, 'b>(curve: &'a Result<Curve<'b>>) -> Result<&'a Curve<'b>> {
-    curve.as_ref().map_err(|&error| error)
-}
-
 /// [`compute`], with the body given the curve that `link` leads to.
 ///
 /// # Safety
@@ -97,5 +92,5 @@ pub(super) unsafe fn analyse<T: Output>(
     body: impl FnOnce(&Curve<'_>) -> Result<T>,
 ) -> dxk_status {
     // SAFETY: the pointer contract; `compute` lends the link only once its regions are checked.
-    unsafe { compute(read(link), out, |link| body(in_place(&link.curve())?)) }
+    unsafe { compute(read(link), out, |link| body(link.curve().in_place()?)) }
 }

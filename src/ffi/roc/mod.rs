@@ -3,8 +3,6 @@
 mod curve;
 mod grid;
 /// cbindgen:ignore
-mod handle;
-/// cbindgen:ignore
 mod link;
 mod ranging;
 mod selection;

@@ -2,11 +2,11 @@
 
 use super::curve::dxk_curve;
 use super::dxk_direction;
-use super::handle::{Bins, RocHandle, Trusted, try_quickly};
 use super::link::Link;
 use crate::Batch;
 use crate::ffi::boundary::*;
 use crate::ffi::cutoff::dxk_truth;
+use crate::ffi::handle::{RocHandle, Storage, Trusted, try_quickly};
 use crate::ffi::status::{OK, dxk_status};
 use crate::roc::{RocAccumulator, RocBin};
 use crate::snapshot::{Load, Save};
@@ -21,7 +21,7 @@ pub struct dxk_roc {
 const _: () = assert!(size_of::<RocHandle>() <= size_of::<dxk_roc>() && size_of::<RocBin>() == 3 * 8);
 
 /// cbindgen:ignore
-type Inner = RocAccumulator<Bins<RocBin>>;
+type Inner = RocAccumulator<Storage<RocBin>>;
 
 /// Makes an empty accumulator in DXK_ROC_WORDS(capacity) words that outlive it. A capacity of 256 bins
 /// suits most uses. The tag names your assay and model; only equal tags merge. Fails with
@@ -38,7 +38,8 @@ pub unsafe extern "C" fn dxk_roc_init(
     // SAFETY: the pointer contract.
     unsafe {
         initialise(roc.cast(), scratch(storage, storage_len), |storage| {
-            Inner::with_storage(tag, direction.try_into()?, Bins::new(storage, capacity)?).map(RocHandle::new)
+            Inner::with_storage(tag, direction.try_into()?, Storage::new(storage, capacity)?)
+                .map(RocHandle::new)
         })
     }
 }

@@ -2,8 +2,9 @@
 
 use super::curve::dxk_curve;
 use super::dxk_direction;
-use super::link::{Link, in_place};
+use super::link::Link;
 use crate::choice::choice;
+use crate::error::InPlace;
 use crate::ffi::boundary::*;
 use crate::ffi::cutoff::dxk_truth;
 use crate::ffi::scores::AnyScores;
@@ -89,8 +90,8 @@ pub unsafe extern "C" fn dxk_curve_compare_unpaired(
         call(
             (read(first.cast::<Link>()), read(second.cast::<Link>()), output(out)),
             |(first, second, out)| {
-                in_place(&first.curve())?.test_unpaired(
-                    in_place(&second.curve())?,
+                first.curve().in_place()?.test_unpaired(
+                    second.curve().in_place()?,
                     Level::new(level)?,
                     out.blank(),
                 )
@@ -156,7 +157,7 @@ unsafe fn best_cutoff(
     unsafe {
         call((read(curve.cast::<Link>()), output(out)), |(link, out)| {
             let criterion = criterion.ok_or(Error::InvalidChoice)?;
-            in_place(&link.curve())?.choose(criterion, Level::new(level)?, interval.try_into()?, out.blank())
+            link.curve().in_place()?.choose(criterion, Level::new(level)?, interval.try_into()?, out.blank())
         })
     }
 }

@@ -125,10 +125,10 @@ unsafe fn expected<P: Input + Copy + Into<AnyPopulation>>(
     threshold: f64,
     out: *mut Expected,
 ) -> dxk_status {
-    // SAFETY: the pointer contract. `out` is lent as a slice of one, so that it is written in place.
+    // SAFETY: the pointer contract.
     unsafe {
-        call((read(source), output_slice(out, 1)), |(&source, out)| {
-            out.iter_mut().try_for_each(|out| source.into().expect(rule.try_into()?, threshold, out))
+        call((read(source), output(out)), |(&source, out)| {
+            source.into().expect(rule.try_into()?, threshold, out.blank())
         })
     }
 }

@@ -1,13 +1,12 @@
 //! Scalers.
 
 use crate::ffi::boundary::*;
+use crate::ffi::handle::{ScalerHandle, Storage};
+use crate::ffi::scores::AnyValues;
 use crate::ffi::status::dxk_status;
-use crate::simulate::{Moments, RowCounts, Scaler, Scaling};
+use crate::simulate::{Moments, Scaler, Scaling};
 use crate::snapshot::{Load, Save};
-use crate::{Batch, Error, Result};
-use core::slice;
-
-const LAYOUT: u32 = 0xD05C_0001;
+use crate::{Batch, Error, Measurement};
 
 /// An unchecked [`Scale`](crate::simulate::Scale).
 pub type dxk_scale = u8;
@@ -16,42 +15,19 @@ pub type dxk_scale = u8;
 /// points to its storage, so copy it with dxk_scaler_copy. A zeroed one gets DXK_ERR_INVALID_OBJECT.
 #[repr(C)]
 pub struct dxk_scaler {
-    rows: u64,
-    refused: u64,
-    tag: u32,
-    layout: u32,
-    storage: *mut Moments,
-    features: usize,
+    private_words: [u64; 6],
 }
+const _: () = assert!(size_of::<ScalerHandle>() <= size_of::<dxk_scaler>());
 
 plain_inputs!(Moments, Scaling);
 outputs!(Scaling = Scaling { centre: f64::NAN, divisor: f64::NAN });
 
-// SAFETY: integers, and one raw pointer whose elements `storage` lists.
-unsafe impl Input for dxk_scaler {
-    type Storage = Region;
-
-    #[inline(always)]
-    fn storage(&self, access: Access) -> Region {
-        Region::new(self.storage, if self.layout == LAYOUT { self.features } else { 0 }, access)
-    }
+fn reading<'a>(scaler: *const dxk_scaler) -> One<ScalerHandle, &'a ScalerHandle> {
+    read(scaler.cast())
 }
 
-impl dxk_scaler {
-    fn counts(&self) -> Result<RowCounts> {
-        if self.layout != LAYOUT || self.features == 0 {
-            return Err(Error::InvalidObject);
-        }
-        Ok(RowCounts { rows: self.rows, refused: self.refused, tag: self.tag })
-    }
-
-    /// For a scaler that the boundary lent.
-    #[inline(never)]
-    fn view(&self) -> Result<Scaler<&[Moments]>> {
-        let counts = self.counts()?;
-        // SAFETY: the scaler is initialised, so the boundary checked its storage with it.
-        Ok(Scaler { counts, storage: unsafe { slice::from_raw_parts(self.storage, self.features) } })
-    }
+fn modifying<'a>(scaler: *mut dxk_scaler) -> One<ScalerHandle, &'a mut ScalerHandle> {
+    modify(scaler.cast())
 }
 
 /// Makes an empty scaler for rows of `features` values. `storage` has an element for each feature, and
@@ -65,9 +41,9 @@ pub unsafe extern "C" fn dxk_scaler_init(
 ) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe {
-        initialise(scaler, scratch(storage, features), |lent| {
-            lent.fill(Moments::EMPTY);
-            let scaler = dxk_scaler { rows: 0, refused: 0, tag, layout: LAYOUT, storage, features };
+        initialise(scaler.cast(), scratch(storage, features), |storage| {
+            storage.fill(Moments::EMPTY);
+            let scaler = ScalerHandle::new(Scaler::new(tag, Storage::of(storage)));
             if features == 0 { Err(Error::Length) } else { Ok(scaler) }
         })
     }
@@ -77,7 +53,7 @@ pub unsafe extern "C" fn dxk_scaler_init(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_scaler_reset(scaler: *mut dxk_scaler) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { call(modify(scaler), |scaler| scaler.counts().map(|_| (scaler.rows, scaler.refused) = (0, 0))) }
+    unsafe { call(modifying(scaler), |scaler| scaler.get_mut().map(Scaler::reset)) }
 }
 
 /// Records one row. Fails with DXK_ERR_LENGTH unless it has a value for each feature. A row is refused
@@ -89,11 +65,7 @@ pub unsafe extern "C" fn dxk_scaler_record(
     row_len: usize,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe {
-        call((modify(scaler), read_slice(row, row_len)), |(scaler, row)| {
-            edit(scaler, |scaler| scaler.record(row))
-        })
-    }
+    unsafe { record(scaler, row, row_len) }
 }
 
 /// As dxk_scaler_record, for doubles. A value beyond 1e140 is refused with DXK_ERR_NUMERIC_RANGE.
@@ -104,11 +76,7 @@ pub unsafe extern "C" fn dxk_scaler_record_f64(
     row_len: usize,
 ) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe {
-        call((modify(scaler), read_slice(row, row_len)), |(scaler, row)| {
-            edit(scaler, |scaler| scaler.record(row))
-        })
-    }
+    unsafe { record(scaler, row, row_len) }
 }
 
 /// Records rows that lie one after another. Fails with DXK_ERR_LENGTH unless `values` holds whole rows.
@@ -120,9 +88,8 @@ pub unsafe extern "C" fn dxk_scaler_record_batch(
     values_len: usize,
     report: *mut Batch,
 ) -> dxk_status {
-    let arguments = (modify(scaler), read_slice(values, values_len));
     // SAFETY: the pointer contract.
-    unsafe { batch(arguments, report, |(scaler, values)| edit(scaler, |scaler| scaler.record_batch(values))) }
+    unsafe { record_batch(scaler, AnyValues::F32(values, values_len), report) }
 }
 
 /// As dxk_scaler_record_batch, for doubles.
@@ -133,9 +100,8 @@ pub unsafe extern "C" fn dxk_scaler_record_batch_f64(
     values_len: usize,
     report: *mut Batch,
 ) -> dxk_status {
-    let arguments = (modify(scaler), read_slice(values, values_len));
     // SAFETY: the pointer contract.
-    unsafe { batch(arguments, report, |(scaler, values)| edit(scaler, |scaler| scaler.record_batch(values))) }
+    unsafe { record_batch(scaler, AnyValues::F64(values, values_len), report) }
 }
 
 /// Adds the rows of `other`. Ranges merge exactly; means and deviations to within rounding. Fails with
@@ -166,8 +132,8 @@ pub unsafe extern "C" fn dxk_scaler_scalings(
 ) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe {
-        call((read(scaler), output_slice(scalings, scalings_len)), |(scaler, scalings)| {
-            let (scaler, scale) = (scaler.view()?, scale.try_into()?);
+        call((reading(scaler), output_slice(scalings, scalings_len)), |(scaler, scalings)| {
+            let (scaler, scale) = (scaler.get()?, scale.try_into()?);
             let scalings = scalings.get_mut(..scaler.features()).ok_or(Error::BufferTooShort)?;
             for (feature, scaling) in scalings.iter_mut().enumerate() {
                 *scaling = scaler.scaling(scale, feature)?;
@@ -189,21 +155,21 @@ pub unsafe extern "C" fn dxk_scaling_apply(scaling: *const Scaling, value: f64, 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_scaler_rows(scaler: *const dxk_scaler, out: *mut u64) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { compute(read(scaler), out, |scaler| Ok(scaler.view()?.rows())) }
+    unsafe { compute(reading(scaler), out, |scaler| Ok(scaler.get()?.rows())) }
 }
 
 /// How many rows were refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_scaler_refused(scaler: *const dxk_scaler, out: *mut u64) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { compute(read(scaler), out, |scaler| Ok(scaler.view()?.refused())) }
+    unsafe { compute(reading(scaler), out, |scaler| Ok(scaler.get()?.refused())) }
 }
 
 /// The tag that the scaler was made or loaded with.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dxk_scaler_tag(scaler: *const dxk_scaler, out: *mut u32) -> dxk_status {
     // SAFETY: the pointer contract.
-    unsafe { compute(read(scaler), out, |scaler| Ok(scaler.view()?.tag())) }
+    unsafe { compute(reading(scaler), out, |scaler| Ok(scaler.get()?.tag())) }
 }
 
 /// Writes the scaler's snapshot into `bytes`, and its length into `written`.
@@ -214,9 +180,9 @@ pub unsafe extern "C" fn dxk_scaler_save(
     bytes_len: usize,
     written: *mut usize,
 ) -> dxk_status {
-    let arguments = (read(scaler), scratch(bytes, bytes_len));
+    let arguments = (reading(scaler), scratch(bytes, bytes_len));
     // SAFETY: the pointer contract.
-    unsafe { compute(arguments, written, |(scaler, bytes)| scaler.view()?.save(bytes)) }
+    unsafe { compute(arguments, written, |(scaler, bytes)| scaler.get()?.save(bytes)) }
 }
 
 /// Replaces an initialised scaler's contents with a snapshot's, its tag included. Fails with
@@ -227,33 +193,41 @@ pub unsafe extern "C" fn dxk_scaler_load(
     bytes: *const u8,
     bytes_len: usize,
 ) -> dxk_status {
-    let arguments = (modify(scaler), read_slice(bytes, bytes_len));
+    let arguments = (modifying(scaler), read_slice(bytes, bytes_len));
     // SAFETY: the pointer contract.
-    unsafe { call(arguments, |(scaler, bytes)| edit(scaler, |scaler| scaler.load(bytes))) }
+    unsafe { call(arguments, |(scaler, bytes)| scaler.get_mut()?.load(bytes)) }
 }
 
-/// Lends `body` a scaler that the boundary lent.
 #[inline(always)]
-fn edit<T>(
-    handle: &mut dxk_scaler,
-    body: impl FnOnce(&mut Scaler<&mut [Moments]>) -> Result<T>,
-) -> Result<T> {
-    let counts = handle.counts()?;
-    // SAFETY: the scaler is initialised, so the boundary checked its storage, for writing, with it.
-    let storage = unsafe { slice::from_raw_parts_mut(handle.storage, handle.features) };
-    let mut scaler = Scaler { counts, storage };
-    let result = body(&mut scaler);
-    RowCounts { rows: handle.rows, refused: handle.refused, tag: handle.tag } = scaler.counts;
-    result
+unsafe fn record<T: Measurement + Input<Storage = ()>>(
+    scaler: *mut dxk_scaler,
+    row: *const T,
+    len: usize,
+) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        call_lean((modifying(scaler), read_slice(row, len)), |(scaler, row)| scaler.get_mut()?.record(row))
+    }
+}
+
+#[inline(never)]
+unsafe fn record_batch(scaler: *mut dxk_scaler, values: AnyValues, report: *mut Batch) -> dxk_status {
+    // SAFETY: the pointer contract.
+    unsafe {
+        batch((modifying(scaler), values), report, |(scaler, values)| {
+            let Scaler { counts, storage } = scaler.get_mut()?;
+            counts.record_batch(storage.as_mut(), &values)
+        })
+    }
 }
 
 #[inline(never)]
 unsafe fn combine(scaler: *mut dxk_scaler, other: *const dxk_scaler, replace: bool) -> dxk_status {
     // SAFETY: the pointer contract.
     unsafe {
-        call((modify(scaler), read(other)), |(scaler, other)| {
-            let other = other.view()?;
-            edit(scaler, |scaler| if replace { scaler.copy_from(&other) } else { scaler.merge(&other) })
+        call((modifying(scaler), reading(other)), |(scaler, other)| {
+            let (scaler, other) = (scaler.get_mut()?, other.get()?);
+            if replace { scaler.copy_from(other) } else { scaler.merge(other) }
         })
     }
 }

@@ -64,7 +64,7 @@ pub const PARTS: &[Part] = &[
 pub const EVERYTHING: &str = "Everything";
 
 /// The whole library is over its budget. Until it fits, CI holds it to this. Only ever lower it.
-pub const EVERYTHING_CEILING: u64 = 150 << 10;
+pub const EVERYTHING_CEILING: u64 = 146 << 10;
 
 /// The calls that score or record one sample.
 const PER_SAMPLE: &[&str] = &[
@@ -80,6 +80,7 @@ const PER_SAMPLE: &[&str] = &[
     "multiclass_record",
     "multiclass_add",
     "calibration_record*",
+    "scaler_record*",
 ];
 
 pub fn stack_budget(call: &str) -> u64 {

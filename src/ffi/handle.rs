@@ -1,18 +1,24 @@
-//! What `dxk_roc` and `dxk_grid` really hold.
+//! What `dxk_roc`, `dxk_grid` and `dxk_scaler` really hold.
 
-use crate::ffi::boundary::*;
+use super::boundary::*;
 use crate::roc::{GridAccumulator, GridBin, RocAccumulator, RocBin};
+use crate::simulate::{Moments, Scaler};
 use crate::{Error, Result};
 use core::slice;
 
-/// The caller's storage as bins of type `B`, which is made of whole words and takes any bits. It is
+/// The caller's storage as elements of type `B`, which is made of whole words and takes any bits. It is
 /// reached only while it is borrowed, or through a [`Handle`] that is initialised.
-pub(super) struct Bins<B> {
+pub(super) struct Storage<B> {
     start: *mut B,
     len: usize,
 }
 
-impl<B> Bins<B> {
+impl<B> Storage<B> {
+    #[inline(always)]
+    pub fn of(elements: &mut [B]) -> Self {
+        Self { start: elements.as_mut_ptr(), len: elements.len() }
+    }
+
     #[inline(always)]
     pub fn new(storage: &mut [u64], len: usize) -> Result<Self> {
         const { assert!(align_of::<B>() == align_of::<u64>()) };
@@ -21,18 +27,18 @@ impl<B> Bins<B> {
     }
 }
 
-impl<B> AsRef<[B]> for Bins<B> {
+impl<B> AsRef<[B]> for Storage<B> {
     #[inline(always)]
     fn as_ref(&self) -> &[B] {
-        // SAFETY: `new` took these bins from a checked buffer, which the caller keeps alive.
+        // SAFETY: a constructor took these elements from a checked buffer, which the caller keeps alive.
         unsafe { slice::from_raw_parts(self.start, self.len) }
     }
 }
 
-impl<B> AsMut<[B]> for Bins<B> {
+impl<B> AsMut<[B]> for Storage<B> {
     #[inline(always)]
     fn as_mut(&mut self) -> &mut [B] {
-        // SAFETY: as above; a handle is lent mutably only if nothing else in the call overlaps its bins.
+        // SAFETY: as above; a handle is lent mutably only if nothing else in the call overlaps its storage.
         unsafe { slice::from_raw_parts_mut(self.start, self.len) }
     }
 }
@@ -45,8 +51,9 @@ pub(super) struct Handle<T, const LAYOUT: u32> {
     inner: T,
 }
 
-pub(super) type RocHandle = Handle<RocAccumulator<Bins<RocBin>>, 0xD300_D300>;
-pub(super) type GridHandle = Handle<GridAccumulator<Bins<GridBin>>, 0xD500_D500>;
+pub(super) type RocHandle = Handle<RocAccumulator<Storage<RocBin>>, 0xD300_D300>;
+pub(super) type GridHandle = Handle<GridAccumulator<Storage<GridBin>>, 0xD500_D500>;
+pub(super) type ScalerHandle = Handle<Scaler<Storage<Moments>>, 0xD700_D700>;
 
 impl<T, const LAYOUT: u32> Handle<T, LAYOUT> {
     #[inline(always)]
@@ -97,15 +104,16 @@ plain_inputs!(Trusted<RocHandle>, Trusted<GridHandle>);
 
 macro_rules! handles {
     ($($handle:ty),+) => {$(
-        // SAFETY: a handle holds numbers and one raw pointer, whose bins `storage` lists.
+        // SAFETY: a handle holds numbers and one raw pointer, whose elements `storage` lists.
         unsafe impl Input for $handle {
             type Storage = Region;
 
-            #[inline(never)]
+            #[inline(always)]
             fn storage(&self, access: Access) -> Region {
-                self.get().map_or(Regions::NONE, |it| Region::new(it.storage.start, it.storage.len, access))
+                let Storage { start, len } = self.inner.storage;
+                Region::new(start, if self.get().is_ok() { len } else { 0 }, access)
             }
         }
     )+};
 }
-handles!(RocHandle, GridHandle);
+handles!(RocHandle, GridHandle, ScalerHandle);
