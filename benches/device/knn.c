@@ -37,7 +37,7 @@ static void standardise(int features) {
 }
 
 /* With `is_raw`, both sides scale each query. */
-static void measure_floats(const char *name, uint32_t features, bool is_raw, bool with_build) {
+static void measure_floats(const char *name, uint32_t features, bool is_raw, bool with_upkeep) {
     dxk_knn model = {DXK_KNN_LAYOUT, features, 2, K, ROWS, 0, scaled, wdbc_train_labels, is_raw ? scales : NULL, NULL};
     const float *queries[QUERIES];
     standardise((int)features);
@@ -53,7 +53,7 @@ static void measure_floats(const char *name, uint32_t features, bool is_raw, boo
 #ifdef WITH_PEERS
     const peer_knn peer = {scaled, wdbc_train_labels, centres, gains, features};
     int (*const classify)(const peer_knn *, const float *) = is_raw ? cmsis_knn_raw : cmsis_knn;
-    (void)with_build;
+    (void)with_upkeep;
     for (int i = 0; i < QUERIES; i++) {
         const int label = classify(&peer, queries[i]);
         CHECK(SCAN == DXK_OK && vote.label == label);
@@ -65,7 +65,7 @@ static void measure_floats(const char *name, uint32_t features, bool is_raw, boo
     for (int i = 0; i < QUERIES; i++) CHECK(SCAN == DXK_OK && INDEXED == DXK_OK);
     MEASURE(name, "dxkit", QUERIES, USE(INDEXED));
     MEASURE(named(name, "-scan"), "dxkit", QUERIES, USE(SCAN));
-    if (with_build) MEASURE(named(name, "-build"), "dxkit", 1, USE(BUILD));
+    if (with_upkeep) MEASURE(named(name, "-build"), "dxkit", 1, USE(BUILD));
 #endif
 }
 
@@ -87,7 +87,7 @@ static void make_codes(void) {
     }
 }
 
-static void measure_codes(const char *name, bool is_raw, bool with_build) {
+static void measure_codes(const char *name, bool is_raw, bool with_upkeep) {
     dxk_knn_i16 model = {DXK_KNN_LAYOUT, MOST, 2, K, ROWS, 0, codes[0], wdbc_train_labels, is_raw ? code_scales : NULL, NULL};
     int16_t(*const queries)[MOST] = (is_raw ? raw_codes : codes) + ROWS;
     make_codes();
@@ -101,7 +101,7 @@ static void measure_codes(const char *name, bool is_raw, bool with_build) {
     CHECK_OK(BUILD_I16);
 #ifdef WITH_PEERS
     static int16_t labels[ROWS], peer_gains[MOST];
-    (void)with_build;
+    (void)with_upkeep;
     for (int row = 0; row < ROWS; row++) labels[row] = wdbc_train_labels[row];
     for (int column = 0; column < MOST; column++) peer_gains[column] = (int16_t)code_scales[column].gain;
 #define PEER_I16 \
@@ -117,7 +117,17 @@ static void measure_codes(const char *name, bool is_raw, bool with_build) {
     for (int i = 0; i < QUERIES; i++) CHECK(SCAN_I16 == DXK_OK && INDEXED_I16 == DXK_OK);
     MEASURE(name, "dxkit", QUERIES, USE(INDEXED_I16));
     MEASURE(named(name, "-scan"), "dxkit", QUERIES, USE(SCAN_I16));
-    if (with_build) MEASURE(named(name, "-build"), "dxkit", 1, USE(BUILD_I16));
+    if (!with_upkeep) return;
+    static uint32_t storage[DXK_KNN_STORE_WORDS_I16(QUERIES, MOST)];
+    static dxk_neighbour_i16 nearest[K];
+    static dxk_knn_store_i16 store;
+    MEASURE(named(name, "-build"), "dxkit", 1, USE(BUILD_I16));
+    MEASURE(named(name, "-verify"), "dxkit", 1, CHECK_OK(dxk_knn_verify_i16(&model)));
+    MEASURE(named(name, "-neighbours"), "dxkit", QUERIES,
+            CHECK_OK(dxk_knn_neighbours_i16(&model, queries[i], MOST, scratch, DXK_LEN(scratch), nearest, K)));
+    model.row_count = 0;
+    CHECK_OK(dxk_knn_store_init_i16(&store, &model, QUERIES, storage, DXK_LEN(storage)));
+    MEASURE(named(name, "-push"), "dxkit", QUERIES, CHECK_OK(dxk_knn_store_push_i16(&store, queries[i], MOST, 1)));
 #endif
 }
 

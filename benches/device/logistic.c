@@ -132,6 +132,11 @@ static void measure_others(void) {
     CHECK_OK(dxk_logistic_init_i16(&integer, &source, storage, DXK_LEN(storage), NULL));
     MEASURE("logistic-i16-4-interaction", "dxkit", QUERIES,
             CHECK_OK(dxk_logistic_probability_i16(&integer, codes[i], INPUTS, &probability)));
+    source.interaction_count = 0;
+    CHECK_OK(dxk_cutoff_init_code(&cutoff, DXK_RULE_AT_LEAST, 16384));
+    CHECK_OK(dxk_logistic_init_i16(&integer, &source, storage, DXK_LEN(storage), NULL));
+    MEASURE("logistic-call-i16-4", "dxkit", QUERIES,
+            CHECK_OK(dxk_logistic_call_i16(&integer, &cutoff, codes[i], INPUTS, &call)));
     MEASURE("quantise-30", "dxkit", QUERIES, CHECK_OK(dxk_quantise(scaled_ranges, scaled[i], MOST, codes[i], MOST)));
 }
 

@@ -2,8 +2,8 @@
 
 use crate::Timer;
 use crate::support::Random;
-use dxkit::knn::{Element, Index, Model, Vote, index_len};
-use dxkit::snapshot::Save;
+use dxkit::knn::{Element, Index, Model, Poll, Store, Vote, index_len};
+use dxkit::snapshot::{Load, Save};
 
 const QUERIES: usize = 64;
 
@@ -39,6 +39,24 @@ pub fn run(timer: &Timer) {
             time(timer, &format!("knn i16 {kind}"), shape, &codes);
         }
     }
+    store::<2, 10>(timer);
+    store::<30, 1000>(timer);
+    store::<200, 1000>(timer);
+    store::<2, 100_000>(timer);
+}
+
+fn store<const FEATURES: usize, const ROWS: usize>(timer: &Timer) {
+    let name = |what| format!("knn store {ROWS}x{FEATURES} {what}");
+    let values = Vec::from_iter(draw("noise", ROWS, FEATURES).iter().map(|&it| it as f32));
+    let mut store = Box::new(Store::<f32, FEATURES, ROWS>::new(2, 1));
+    timer.time(&name("push"), ROWS, || {
+        store.reset();
+        values.as_chunks().0.iter().for_each(|row| store.push(row, 1).unwrap());
+    });
+    let mut bytes = vec![0; store.model().snapshot_len()];
+    if store.model().save(&mut bytes).is_ok() {
+        timer.time(&name("load"), ROWS, || store.load(&bytes).unwrap());
+    }
 }
 
 /// The queries are the last rows. In "sorted" rows, each is nearer to them than the one before.
@@ -70,11 +88,19 @@ fn time<T: Element>(timer: &Timer, kind: &str, [rows, features, k]: [usize; 3], 
     let mut bytes = vec![0; model.snapshot_len()];
 
     timer.time(&name("save"), rows, || model.save(&mut bytes));
+    timer.time(&name("verify"), rows, || model.verify().unwrap());
     timer.time(&name("build"), rows, || Index::build(model, &mut words, &mut scratch).is_ok());
     let index = Index::build(model, &mut words, &mut scratch).unwrap();
     let samples_in_turn = || samples.chunks(features);
     timer.time(&name("scan"), QUERIES, || samples_in_turn().all(|it| model.query(it, &mut scratch).is_ok()));
     timer.time(&name("index"), QUERIES, || samples_in_turn().all(|it| index.query(it, &mut scratch).is_ok()));
+    timer.time(&name("neighbours"), QUERIES, || {
+        samples_in_turn().all(|it| model.query(it, &mut scratch).and_then(Poll::neighbours).is_ok())
+    });
+    let left_out = QUERIES.min(rows);
+    timer.time(&name("leave one out"), left_out, || {
+        index.leave_one_out(0, &mut scratch, &mut votes[..left_out], &mut counts).unwrap()
+    });
     timer.time(&name("scan batch"), QUERIES, || {
         model.query_batch(samples, &mut scratch, &mut votes, &mut counts)
     });

@@ -145,14 +145,16 @@ impl<'a, T: Element> Model<'a, T> {
         if sample.len() != self.input_count {
             return Err(Error::Length);
         }
-        for (feature, (&value, place)) in sample.iter().zip(row).enumerate() {
-            if !value.is_valid() {
-                return Err(Error::NotFinite);
-            }
+        let valid = |value: T| if value.is_valid() { Ok(value) } else { Err(Error::NotFinite) };
+        let mut values = sample.iter().zip(row);
+        if self.ranges.is_empty() && self.scales.is_empty() {
+            return values.try_for_each(|(&value, place)| valid(value).map(|value| *place = value));
+        }
+        for (feature, (&value, place)) in values.enumerate() {
             if self.ranges.get(feature).is_some_and(|range| !value.is_in(range)) {
-                return Err(Error::OutOfRange);
+                return valid(value).and(Err(Error::OutOfRange));
             }
-            *place = self.scales.get(feature).map_or(Ok(value), |scale| scale.apply(value))?;
+            *place = self.scales.get(feature).map_or_else(|| valid(value), |scale| scale.apply(value))?;
         }
         Ok(())
     }

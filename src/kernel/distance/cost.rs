@@ -23,11 +23,11 @@ impl Costs {
         Self { skipped, visit, measure: 3 * visit, start: visit * (2 * features + 32) }
     }
 
-    /// `skipped` is what the scan spends on each row.
+    /// `skipped` is what the scan spends on each row, and `start` what the index's start costs beyond the scan's.
     #[allow(dead_code, reason = "microcontrollers have no vectors")]
     #[inline(always)]
-    pub(super) fn host(features: usize, skipped: usize) -> Self {
-        Self { skipped, visit: 50, measure: 300 + 4 * features, start: 1200 + 16 * features }
+    pub(super) fn host(features: usize, skipped: usize, start: usize) -> Self {
+        Self { skipped, visit: 50, measure: 300 + 4 * features, start: start + 16 * features }
     }
 
     /// Whether an index pays, if a query visits and measures this many of `rows`.

@@ -13,6 +13,15 @@ pub(super) fn subtract_pairs(a: u32, b: u32) -> u32 {
     differences
 }
 
+/// The sum of the squares of a pair of 16-bit numbers. It must be below 2^31.
+#[inline(always)]
+pub(super) fn squares(pair: u32) -> u32 {
+    let total;
+    // SAFETY: touches only its operands, and the Q flag.
+    unsafe { asm!("smuad {0}, {1}, {1}", lateout(reg) total, in(reg) pair, options(pure, nomem, nostack)) };
+    total
+}
+
 /// `sum` plus the squares of a pair of 16-bit numbers. The result must be below 2^31.
 #[inline(always)]
 pub(super) fn add_squares(sum: u32, pair: u32) -> u32 {

@@ -11,8 +11,9 @@ pub(crate) type Entry = [u32; 4];
 /// Entries in order of the high half of their first keys, read upwards or downwards.
 #[derive(Clone, Copy)]
 pub(crate) struct Run<'a> {
-    next: *const Entry,
-    end: *const Entry,
+    /// One step before the next entry.
+    at: *const Entry,
+    last: *const Entry,
     step: isize,
     entries: PhantomData<&'a [Entry]>,
 }
@@ -21,24 +22,24 @@ impl<'a> Run<'a> {
     #[inline(always)]
     pub fn up(entries: &'a [Entry]) -> Self {
         let range = entries.as_ptr_range();
-        Self { next: range.start, end: range.end, step: 1, entries: PhantomData }
+        Self {
+            at: range.start.wrapping_sub(1),
+            last: range.end.wrapping_sub(1),
+            step: 1,
+            entries: PhantomData,
+        }
     }
 
     #[inline(always)]
     pub fn down(entries: &'a [Entry]) -> Self {
         let range = entries.as_ptr_range();
-        Self {
-            next: range.end.wrapping_sub(1),
-            end: range.start.wrapping_sub(1),
-            step: -1,
-            entries: PhantomData,
-        }
+        Self { at: range.end, last: range.start, step: -1, entries: PhantomData }
     }
 
     /// How many entries have been read since the run was `earlier`.
     #[inline(always)]
     pub fn read_since(&self, earlier: &Self) -> usize {
-        (self.next.addr().wrapping_sub(earlier.next.addr()).cast_signed() * self.step).cast_unsigned()
+        (self.at.addr().wrapping_sub(earlier.at.addr()).cast_signed() * self.step).cast_unsigned()
             / size_of::<Entry>()
     }
 
@@ -47,12 +48,12 @@ impl<'a> Run<'a> {
     /// Gives up once the ordered key alone, with `floor` for the key beside it, is past the bound.
     #[inline(always)]
     pub fn next_within(&mut self, keys: &Keys, bound: u32, floor: u32) -> Option<u32> {
-        while self.next != self.end {
-            // SAFETY: `next` steps through the slice that the run was made from, and has not left it.
-            let [number, first, second, third] = unsafe { &*self.next };
-            self.next = self.next.wrapping_offset(self.step);
+        while self.at != self.last {
+            self.at = self.at.wrapping_offset(self.step);
+            // SAFETY: `at` steps through the slice that the run was made from, and has not left it.
+            let [number, first, second, third] = unsafe { &*self.at };
             let gaps = subtract_pairs(*first, keys[0]);
-            let sum = add_squares(0, gaps);
+            let sum = squares(gaps);
             if sum <= bound {
                 let sum = add_squares(sum, subtract_pairs(*second, keys[1]));
                 if add_squares(sum, subtract_pairs(*third, keys[2])) <= bound {
@@ -67,7 +68,7 @@ impl<'a> Run<'a> {
 }
 
 #[cfg(arm_dsp)]
-use super::dsp::{add_squares, subtract_pairs};
+use super::dsp::{add_squares, squares, subtract_pairs};
 
 #[cfg(arm_dsp)]
 #[inline(always)]
@@ -90,9 +91,15 @@ fn high(gaps: u32) -> i32 {
 
 #[cfg(not(arm_dsp))]
 #[inline(always)]
-fn add_squares(sum: u32, gaps: u32) -> u32 {
+fn squares(gaps: u32) -> u32 {
     let low = i32::from(gaps as i16);
-    sum.wrapping_add_signed(low * low).wrapping_add_signed(high(gaps) * high(gaps))
+    (low * low).cast_unsigned().wrapping_add_signed(high(gaps) * high(gaps))
+}
+
+#[cfg(not(arm_dsp))]
+#[inline(always)]
+fn add_squares(sum: u32, gaps: u32) -> u32 {
+    sum.wrapping_add(squares(gaps))
 }
 
 /// Adds `code` times each of a pair of 16-bit weights, the low half first, to a pair of sums.

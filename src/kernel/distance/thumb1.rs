@@ -8,8 +8,9 @@ pub(super) fn integer(row: &[i16], query: &[i16], limit: u32) -> u32 {
     // starts only where 6 values are left.
     unsafe {
         core::arch::asm!(
-            "   mov r12, {a}
-                movs {sum}, #0
+            // The sum starts `limit` short of overflow, so one carry says that the row is beyond it.
+            "   mvns {sum}, {a}
+                mov r12, {sum}
                 b 3f
             2:  .rept 6
                 ldrsh {a}, [{row}, {at}]
@@ -20,13 +21,11 @@ pub(super) fn integer(row: &[i16], query: &[i16], limit: u32) -> u32 {
                 adds {sum}, {sum}, {a}
                 bcs 8f
                 .endr
-                cmp {sum}, r12
-                bhi 9f
             3:  movs {a}, #11
                 cmn {at}, {a}
                 bmi 2b
             4:  cmp {at}, #0
-                beq 9f
+                beq 7f
                 ldrsh {a}, [{row}, {at}]
                 ldrsh {b}, [{query}, {at}]
                 adds {at}, #2
@@ -34,9 +33,11 @@ pub(super) fn integer(row: &[i16], query: &[i16], limit: u32) -> u32 {
                 muls {a}, {a}, {a}
                 adds {sum}, {sum}, {a}
                 bcc 4b
-                @ The carry is set, so this leaves 0, and then all ones.
-            8:  sbcs {sum}, {sum}
+            8:  movs {sum}, #0
                 mvns {sum}, {sum}
+                b 9f
+            7:  mov {a}, r12
+                subs {sum}, {sum}, {a}
             9:",
             row = in(reg) row.as_ptr().add(features),
             query = in(reg) query.as_ptr().add(features),

@@ -67,8 +67,8 @@ pub(super) fn choose(
     }
     // The first key's standard deviation becomes an eighth to a quarter of its reach.
     let shift = (libm::sqrtf(spread) as u32 / (KEY_MIDDLE as u32 / 8)).checked_ilog2().unwrap_or(0);
-    // An integer factor has 16 bits before its point, so the gain must stay below 256.
-    Geometry::new(values, sample.scale, shift.max(4), stretch(features), features.len())
+    // An integer factor has 16 bits before its point, so the gain must stay below 180.
+    Geometry::new(values, sample.scale, shift.max(4), stretch(features), [rows, features.len()])
 }
 
 /// Sets each centre to the mean, and a float model's scale by the widest feature.

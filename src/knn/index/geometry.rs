@@ -7,8 +7,8 @@
 //!
 //! `g * s * D + E`, where `E = sqrt(a) + 1.01 * g * sqrt(d)`,
 //!
-//! and `g` is the largest stretch of the weights after the shift. The square of that is at most
-//! `33/32 * (g * s * D)^2 + 33 * E^2`. The weights need not be good axes for this to hold.
+//! and `g` is the largest stretch of the weights after the shift. For any `r > 0`, the square of that is at
+//! most `(1 + 1/r) * (g * s * D)^2 + (1 + r) * E^2`. The weights need not be good axes for this to hold.
 
 use super::{AXES, Feature};
 use crate::kernel::distance::{Keys, add_products};
@@ -85,16 +85,24 @@ fn clamp_code(code: i32) -> i32 {
 
 impl Geometry {
     /// `stretch` is at least the largest eigenvalue of the weights' Gram matrix.
-    pub(super) fn new(values: Values<'_>, scale: f32, shift: u32, stretch: f32, features: usize) -> Self {
+    pub(super) fn new(
+        values: Values<'_>,
+        scale: f32,
+        shift: u32,
+        stretch: f32,
+        [rows, features]: [usize; 2],
+    ) -> Self {
         let gain = libm::sqrtf(stretch) / (1_u32 << (shift % 32)) as f32;
-        // 1.034 is 33/32, with room for the rounding here and in a sum of 16384 squares.
-        let factor = 1.034 * (gain * scale) * (gain * scale);
+        // The best `r` is the neighbours' distance over `E`, which falls as rows crowd a few features.
+        let ratio = (1024 >> ((rows | 1).ilog2() as usize / features.max(1)).clamp(3, 10)) as f32;
+        // The 0.001 is room for the rounding here and in a sum of 16384 squares.
+        let factor = (1.001 + 1.0 / ratio) * (gain * scale) * (gain * scale);
         let (factor, cut) = match values {
             Values::Float(_) => (factor.to_bits(), 1.01),
             Values::Integer(_) => (((factor * (1 << FACTOR_BITS) as f32) as u32).saturating_add(1), 0.0),
         };
         let error = libm::sqrtf(features.min(AXES) as f32) + cut * gain * libm::sqrtf(features as f32);
-        Self { scale, shift, factor, slack: (33.0 * error * error + 4.0) as u32 }
+        Self { scale, shift, factor, slack: ((1.0 + ratio) * error * error + 4.0) as u32 }
     }
 
     /// No row within `limit` of a query has keys farther than this from the query's. The limit must be

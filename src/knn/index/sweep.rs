@@ -22,7 +22,7 @@ impl Parts<'_> {
         let geometry = Geometry { scale: f32::from_bits(scale), shift, factor, slack };
         let keys = geometry.keys(self.features, search.query);
         let mut walk = Walk::new(self, keys[0], search.nearest.heap.len());
-        let mut ruler = Ruler { search, rows, geometry, limit: u32::MAX, measured: 0 };
+        let mut ruler = Ruler { query: search.query, search, rows, geometry, limit: u32::MAX, measured: 0 };
         let (mut bound, mut visited) = (u32::MAX, 0);
         while let Some(mut run) = walk.next(bound) {
             let start = run;
@@ -46,6 +46,7 @@ impl Parts<'_> {
 struct Ruler<'w, 'a, 's, T> {
     search: &'w mut Search<'a, 's, T>,
     rows: &'w [T],
+    query: &'s [T],
     geometry: Geometry,
     limit: u32,
     measured: u32,
@@ -56,9 +57,9 @@ impl<T: Element> Ruler<'_, '_, '_, T> {
     #[inline(always)]
     fn measure(&mut self, number: usize, bound: u32) -> u32 {
         self.measured += 1;
-        let query = self.search.query;
+        let query = self.query;
         let start = number.wrapping_mul(query.len());
-        let Some(row) = self.rows.get(start..start.wrapping_add(query.len())) else { return bound };
+        let Some(row) = self.rows.get(start..).and_then(|rest| rest.get(..query.len())) else { return bound };
         let distance = T::distance_within(row, query, self.limit);
         if distance > self.limit {
             return bound;

@@ -54,7 +54,7 @@ impl Lane for i16 {
 }
 
 pub(super) fn costs<T>(features: usize) -> Costs {
-    Costs::host(features, 2 + features * size_of::<T>() / 7)
+    Costs::host(features, 5 + features * size_of::<T>() / 9, 600)
 }
 
 /// # Safety
