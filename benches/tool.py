@@ -1,10 +1,11 @@
 """Times the host tool beside pandas with scikit-learn, each as a whole process on one thread.
 
-Usage: tool.py PATH_OF_DXKIT. Prints JSON rows of CPU time and peak memory.
+Usage: tool.py PATH_OF_DXKIT. Prints JSON rows of CPU time and peak memory. Some commands have no peer.
 """
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -116,6 +117,29 @@ def compare(tool: str, command: Command, path: Path) -> list[tuple[str, str, flo
     ]
 
 
+def cases_without_peers(tool: str, folder: Path) -> dict[str, list[str]]:
+    """The arguments of each case, small and large. Writes their input files into `folder`."""
+    cases = {}
+    for size in [100, 10**9]:
+        counts = [f"--{cell}={size * share // 10}" for cell, share in {"tp": 3, "fp": 1, "fn": 2, "tn": 4}.items()]
+        cases[f"table-{size}"] = ["table", *counts, "--interval=exact", "--prevalence=0.01"]
+    for size in [100, 10**6]:
+        cases[f"simulate-{size}"] = ["simulate", f"--size={size}"]
+
+    data, snapshot = folder / "scores.csv", folder / "roc.dxk"
+    run([sys.executable, "-c", WRITE_DATA, str(data), "100000", "1", "6"])
+    run([tool, "evaluate", str(data), "y ~ x0", "--positive=ill", f"--save={snapshot}"])
+    fleet = [str(shutil.copy(snapshot, folder / f"device{number}.dxk")) for number in range(1000)]
+    for devices in [2, 1000]:
+        cases[f"merge-{devices}"] = ["merge", *fleet[:devices]]
+
+    for inputs in [2, 200]:
+        names, model = [f"x{number}" for number in range(inputs)], folder / f"model{inputs}.json"
+        model.write_text(json.dumps({"inputs": names, "intercept": 0.5, "coefficients": [0.1] * inputs}))
+        cases[f"import-{inputs}"] = ["import", str(model), f"--export={folder / 'model.h'}"]
+    return cases
+
+
 def main() -> None:
     results = []
     with tempfile.TemporaryDirectory() as folder:
@@ -127,6 +151,9 @@ def main() -> None:
                 for measure, unit, ours, peer in compare(sys.argv[1], command, path):
                     figures = {"unit": unit, "ours": ours, "peer": peer, "peer_name": "pandas with scikit-learn"}
                     results.append({"case": case + measure, "target": "host", **figures})
+        for case, arguments in cases_without_peers(sys.argv[1], Path(folder)).items():
+            seconds = min(run([sys.argv[1], *arguments]).seconds for _ in range(RUNS))
+            results.append({"case": f"tool-{case}", "target": "host", "unit": "s", "ours": seconds})
     print(json.dumps(results))
 
 

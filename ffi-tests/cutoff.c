@@ -14,7 +14,7 @@ static void calls_equal_comparisons(void) {
         const dxk_rule rule = (dxk_rule)(1 + round % 4);
         const bool tied = round % 3 == 0;
         dxk_cutoff cutoff;
-        dxk_call call;
+        dxk_call call, calls[3];
 
         const float narrow = random_any_f32();
         const float narrow_score = tied ? narrow : random_any_f32();
@@ -28,6 +28,9 @@ static void calls_equal_comparisons(void) {
         CHECK_OK(dxk_cutoff_init(&cutoff, rule, wide));
         CHECK_OK(dxk_cutoff_call_f64(&cutoff, wide_score, &call));
         CHECK(call == by_comparison(rule, wide_score, wide));
+        const double wide_scores[] = {wide_score, -wide_score, wide};
+        CHECK_OK(dxk_cutoff_call_batch_f64(&cutoff, wide_scores, 3, calls, 3, NULL));
+        for (int i = 0; i < 3; i++) CHECK(calls[i] == by_comparison(rule, wide_scores[i], wide));
         digest_u64(call);
 
         const int32_t code = round < 24 ? (round < 12 ? INT32_MIN : INT32_MAX) : (int32_t)random_u32();
@@ -35,6 +38,9 @@ static void calls_equal_comparisons(void) {
         CHECK_OK(dxk_cutoff_init_code(&cutoff, rule, code));
         CHECK_OK(dxk_cutoff_call_code(&cutoff, code_score, &call));
         CHECK(call == by_comparison(rule, code_score, code));
+        const int32_t code_scores[] = {code_score, ~code_score, code};
+        CHECK_OK(dxk_cutoff_call_batch_code(&cutoff, code_scores, 3, calls, 3, NULL));
+        for (int i = 0; i < 3; i++) CHECK(calls[i] == by_comparison(rule, code_scores[i], code));
         digest_u64(call);
     }
     digest_print("calls");

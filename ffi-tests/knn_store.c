@@ -81,6 +81,11 @@ static void an_integer_store_scales_its_codes(void) {
     CHECK(written == sizeof bytes);
     CHECK_OK(dxk_knn_store_reset_i16(&store));
     CHECK_OK(dxk_knn_store_load_i16(&store, ALL(bytes)));
+    int16_t *const last_row = (int16_t *)(uintptr_t)&store.model.rows[2];
+    *last_row ^= 1;
+    CHECK_STATUS(dxk_knn_verify_i16(&store.model), DXK_ERR_CHECKSUM);
+    *last_row ^= 1;
+    CHECK_OK(dxk_knn_verify_i16(&store.model));
 
     CHECK_STATUS(dxk_knn_query_i16(&store.model, codes, 1, scratch, DXK_KNN_SCRATCH_WORDS(1, 2, 2) - 1, votes, counts, 2),
                  DXK_ERR_BUFFER_TOO_SHORT);

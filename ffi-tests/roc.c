@@ -235,6 +235,14 @@ static void seeded_round(int round) {
     check_report(dxk_curve_compare_paired(direction, scores, HIGHER, other_scores, truths, MOST, 0.95, scratch, DXK_LEN(scratch),
                                           &test, &report), &report);
     digest_comparison(DXK_OK, &test);
+
+    /* Widening keeps every order and tie, and so the whole test. */
+    static double widened[2][MOST];
+    dxk_auc_comparison wide_test;
+    for (int i = 0; i < MOST; i++) widened[0][i] = scores[i], widened[1][i] = other_scores[i];
+    check_report(dxk_curve_compare_paired_f64(direction, widened[0], HIGHER, widened[1], truths, MOST, 0.95, scratch,
+                                              DXK_LEN(scratch), &wide_test, &report), &report);
+    CHECK(wide_test.statistic == test.statistic && wide_test.p_value == test.p_value);
 }
 
 /* Enough bins for the unrolled search, in every state from empty to joined many times. */
