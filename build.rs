@@ -6,7 +6,7 @@ mod header;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(arm_dsp, arm_fpu, arm_thumb1)");
+    println!("cargo::rustc-check-cfg=cfg(arm_dsp, arm_fpu, arm_thumb1, host_vectors)");
 
     let target = std::env::var("TARGET").expect("cargo sets TARGET");
     let bare_thumb = target.starts_with("thumb") && target.contains("-none-");
@@ -23,6 +23,12 @@ fn main() {
     }
     if target.starts_with("thumbv6m") || target.starts_with("thumbv8m.base") {
         println!("cargo::rustc-cfg=arm_thumb1");
+    }
+    let variable = |name| std::env::var(name).unwrap_or_default();
+    let has = |feature| variable("CARGO_CFG_TARGET_FEATURE").split(',').any(|name| name == feature);
+    let architecture = variable("CARGO_CFG_TARGET_ARCH");
+    if (architecture == "x86_64" && has("sse2")) || (architecture == "aarch64" && has("neon")) {
+        println!("cargo::rustc-cfg=host_vectors");
     }
 
     #[cfg(feature = "header")]

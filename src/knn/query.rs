@@ -31,7 +31,7 @@ pub(crate) trait Finder<T: Element> {
 
     /// Whether this is likely to be faster than a scan with these costs. Either gives the same answer.
     #[cfg_attr(target_os = "none", allow(dead_code))]
-    fn beats(&self, scan: &Costs) -> bool;
+    fn beats(&self, scan: &Costs, k: usize) -> bool;
 }
 
 /// Tries every row.
@@ -43,7 +43,7 @@ impl<T: Element> Finder<T> for Scan {
         model.scan(search);
     }
 
-    fn beats(&self, _: &Costs) -> bool {
+    fn beats(&self, _: &Costs, _: usize) -> bool {
         false
     }
 }

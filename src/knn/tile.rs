@@ -39,7 +39,7 @@ impl<T: Element> Model<'_, T> {
         if T::WIDTH == Width::Float
             && fits
             && outputs.left() >= FEWEST
-            && !finder.beats(&lanes::costs(self.input_count))
+            && !finder.beats(&lanes::costs(self.input_count), self.k)
         {
             self.run_tiles(subjects, outputs);
         }

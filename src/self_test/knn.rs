@@ -2,7 +2,7 @@
 
 use super::expect;
 use crate::Result;
-use crate::kernel::distance::{Run, add_products};
+use crate::kernel::distance::{Entry, Run, add_products};
 use crate::knn::query::{Scan, Subject};
 use crate::knn::{Element, Model, scratch_len};
 use core::hint::black_box;
@@ -21,8 +21,14 @@ pub fn run() -> Result<()> {
     check(i16::from, [1240, 4960, 11160])?;
 
     // The index's kernels. These keys differ by 1, -2, 3, -4, 5 and -6, whose squares add up to 91.
-    let (entries, keys) = black_box(&([[7, 0x000B_0008, 0x000D_0006, 0x000F_0004]], [0x000A_000A; 3]));
-    let within = |bound| Run::up(entries).next_within(keys, bound, 0);
+    const NEAR: Entry = [7, 0x000B_0008, 0x000D_0006, 0x000F_0004];
+    // After a miss, a host takes eight entries at a time.
+    #[cfg(host_vectors)]
+    let entries = [[6, NEAR[1], 0, 0], NEAR, NEAR, NEAR, NEAR, NEAR, NEAR, NEAR, NEAR];
+    #[cfg(not(host_vectors))]
+    let entries = [NEAR];
+    let (entries, keys) = black_box((&entries, &[0x000A_000A; 3]));
+    let within = |bound| Run::up(entries).next_within(keys, bound, 0, false);
     expect(within(91) == Some(7) && within(90).is_none())?;
     expect(add_products([1, 2], black_box(-3), 0xFFFB_0004) == [-11, 17])
 }

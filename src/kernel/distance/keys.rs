@@ -45,9 +45,11 @@ impl<'a> Run<'a> {
 
     /// The number of the next row whose keys have a squared distance from `keys` of at most `bound`.
     ///
-    /// Gives up once the ordered key alone, with `floor` for the key beside it, is past the bound.
+    /// Gives up once the ordered key alone, with `floor` for the key beside it, is past the bound. A host
+    /// may read a few entries further, unless `is_counted` asks for the same number on every target.
     #[inline(always)]
-    pub fn next_within(&mut self, keys: &Keys, bound: u32, floor: u32) -> Option<u32> {
+    #[cfg_attr(not(host_vectors), allow(unused_variables))]
+    pub fn next_within(&mut self, keys: &Keys, bound: u32, floor: u32, is_counted: bool) -> Option<u32> {
         while self.at != self.last {
             self.at = self.at.wrapping_offset(self.step);
             // SAFETY: `at` steps through the slice that the run was made from, and has not left it.
@@ -59,12 +61,47 @@ impl<'a> Run<'a> {
                 if add_squares(sum, subtract_pairs(*third, keys[2])) <= bound {
                     return Some(*number);
                 }
-            } else if floor.wrapping_add_signed(high(gaps) * high(gaps)) > bound {
+            } else if is_out_of_reach(gaps, bound, floor) {
                 break;
+            }
+            // Only after a miss: where most entries are taken, one at a time is quicker.
+            #[cfg(host_vectors)]
+            if !is_counted && let Some(outcome) = self.search_by_eights(keys, bound, floor) {
+                return outcome;
             }
         }
         None
     }
+
+    /// What `next_within` returns, unless fewer than eight entries are left before that is known.
+    #[cfg(host_vectors)]
+    #[inline(always)]
+    fn search_by_eights(&mut self, keys: &Keys, bound: u32, floor: u32) -> Option<Option<u32>> {
+        let is_rising = self.step > 0;
+        while self.last.addr().abs_diff(self.at.addr()) >= size_of::<[Entry; 8]>() {
+            let lowest = self.at.wrapping_offset(if is_rising { 1 } else { -8 });
+            // SAFETY: these are the next eight entries of the run.
+            let eight: &[Entry; 8] = unsafe { &*lowest.cast() };
+            let found = super::vector::keys_within(eight, keys, bound);
+            if found != 0 {
+                let place = if is_rising { found.trailing_zeros() } else { found.ilog2() } as usize % 8;
+                self.at = lowest.wrapping_add(place);
+                return Some(Some(eight[place][0]));
+            }
+            self.at = self.at.wrapping_offset(8 * self.step);
+            let [_, first, ..] = eight[if is_rising { 7 } else { 0 }];
+            if is_out_of_reach(subtract_pairs(first, keys[0]), bound, floor) {
+                return Some(None);
+            }
+        }
+        None
+    }
+}
+
+/// Whether the ordered key's gap rules out this entry, and so the rest of its run.
+#[inline(always)]
+fn is_out_of_reach(gaps: u32, bound: u32, floor: u32) -> bool {
+    floor.wrapping_add_signed(high(gaps) * high(gaps)) > bound
 }
 
 #[cfg(arm_dsp)]

@@ -21,7 +21,7 @@ type Lanes = [f32; LANES];
 const TOGETHER: usize = 4;
 
 pub(crate) fn costs(features: usize) -> Costs {
-    Costs::host(features, 2 + features / 4, 0)
+    Costs::host(features, 1 + features / 6, 20)
 }
 
 /// Hands each query's sink every row that is as near as its `rank`-th nearest, and some others.

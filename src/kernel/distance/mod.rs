@@ -17,18 +17,15 @@ mod order;
 mod scalar;
 #[cfg(arm_thumb1)]
 mod thumb1;
-#[cfg(any(
-    all(target_arch = "x86_64", target_feature = "sse2"),
-    all(target_arch = "aarch64", target_feature = "neon")
-))]
+#[cfg(host_vectors)]
 mod vector;
 #[cfg(arm_fpu)]
 mod vfp;
 
-#[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[cfg(all(test, host_vectors))]
 mod tests;
 
-pub(crate) use cost::Costs;
+pub(crate) use cost::{Costs, passing_rows};
 pub(crate) use keys::{Entry, Keys, Run, add_products};
 
 /// Takes the rows that a scan finds within its limit.
@@ -63,10 +60,7 @@ macro_rules! by_target {
         #[inline(always)]
         #[allow(unreachable_code)]
         fn scan(rows: &[Self], query: &[Self], sink: &mut impl Sink<Self>) {
-            #[cfg(any(
-                all(target_arch = "x86_64", target_feature = "sse2"),
-                all(target_arch = "aarch64", target_feature = "neon")
-            ))]
+            #[cfg(host_vectors)]
             return vector::scan(rows, query, sink);
             scan_from(0, u32::MAX, rows, query, sink);
         }
@@ -74,10 +68,7 @@ macro_rules! by_target {
         #[inline(always)]
         #[allow(unreachable_code)]
         fn costs(features: usize) -> Costs {
-            #[cfg(any(
-                all(target_arch = "x86_64", target_feature = "sse2"),
-                all(target_arch = "aarch64", target_feature = "neon")
-            ))]
+            #[cfg(host_vectors)]
             return vector::costs::<Self>(features);
             Costs::scalar(features, Self::FEATURE_COST)
         }

@@ -5,7 +5,7 @@ use super::sweep::Work;
 use super::{
     HEADER_WORDS, Header, Index, LAYOUT, Parts, SHORTEST_STRIP, Strip, axes, checksum, index_len, strip_count,
 };
-use crate::kernel::distance::Entry;
+use crate::kernel::distance::{Entry, passing_rows};
 use crate::knn::query::Subject;
 use crate::knn::{Element, Model, heap};
 use crate::{Error, Result};
@@ -44,7 +44,7 @@ impl<T: Element> Model<'_, T> {
             _ = self.vote(&parts, Subject::Row(row), scratch);
         }
         // A scan too hands over about this many rows, as its K nearest so far.
-        seal(words, work.get(), self.k.saturating_mul(((rows / self.k.max(1)) | 1).ilog2() as usize) / 2);
+        seal(words, work.get(), passing_rows(rows, self.k) / 2);
         Ok(())
     }
 }

@@ -194,7 +194,7 @@ impl<'a> Parts<'a> {
 impl<T: Element> Finder<T> for Parts<'_> {
     #[inline(always)]
     fn find(&self, model: &Model<'_, T>, search: &mut Search<'_, '_, T>) {
-        if Finder::<T>::beats(self, &T::costs(self.features.len())) || self.trials.is_some() {
+        if Finder::<T>::beats(self, &T::costs(self.features.len()), model.k) || self.trials.is_some() {
             self.sweep(model.rows, search);
         } else {
             model.scan(search);
@@ -202,8 +202,8 @@ impl<T: Element> Finder<T> for Parts<'_> {
     }
 
     #[inline(always)]
-    fn beats(&self, scan: &Costs) -> bool {
+    fn beats(&self, scan: &Costs, k: usize) -> bool {
         let &[.., visited, measured] = self.header;
-        scan.favour_index(self.entries.len(), visited, measured)
+        scan.favour_index([self.entries.len(), k], visited, measured)
     }
 }

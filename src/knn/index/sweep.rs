@@ -26,7 +26,7 @@ impl Parts<'_> {
         let (mut bound, mut visited) = (u32::MAX, 0);
         while let Some(mut run) = walk.next(bound) {
             let start = run;
-            while let Some(number) = run.next_within(&keys, bound, walk.floor) {
+            while let Some(number) = run.next_within(&keys, bound, walk.floor, self.trials.is_some()) {
                 bound = ruler.measure(number as usize, bound);
             }
             visited += run.read_since(&start);

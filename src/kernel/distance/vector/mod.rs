@@ -11,7 +11,7 @@ pub(super) use neon::*;
 pub(super) use x86::*;
 
 use super::order::stretches;
-use super::{Costs, Metric, Sink, scan_from};
+use super::{Costs, Entry, Keys, Metric, Sink, scan_from};
 use core::ops::Range;
 
 /// The widest vector.
@@ -54,7 +54,7 @@ impl Lane for i16 {
 }
 
 pub(super) fn costs<T>(features: usize) -> Costs {
-    Costs::host(features, 5 + features * size_of::<T>() / 9, 600)
+    Costs::host(features, 4 + features * size_of::<T>() / 10, 100)
 }
 
 /// # Safety
@@ -112,6 +112,26 @@ unsafe fn scan_with<V: Vector, T: Lane>(rows: &[T], query: &[T], sink: &mut impl
             query,
             sink,
         );
+    }
+}
+
+/// A bit for each of an index's `entries` whose keys have a squared distance from `keys` of at most `bound`.
+#[inline(always)]
+pub(super) fn keys_within(entries: &[Entry; 8], &[first, second, third]: &Keys, bound: u32) -> u8 {
+    // SAFETY: every host has the narrow vector, which is as long as an entry.
+    unsafe {
+        let load = |entry: Entry| Narrow::load(entry.as_ptr().cast());
+        let (keys, without_number) = (load([0, first, second, third]), Some(load([0, !0, !0, !0])));
+        entries.as_chunks::<4>().0.iter().rfold(0, |found, four| {
+            let sums = add_four::<_, i16>(
+                Quad::ZERO,
+                four.as_ptr().cast(),
+                size_of::<Entry>(),
+                keys,
+                without_number,
+            );
+            found << 4 | sums.within(bound) as u8
+        })
     }
 }
 

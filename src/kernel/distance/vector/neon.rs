@@ -3,6 +3,8 @@
 use super::{Lane, Sink, Vector, scan_with};
 use core::arch::aarch64::*;
 
+pub(super) type Narrow = Quad;
+
 #[inline(always)]
 pub(in super::super) fn scan<T: Lane>(rows: &[T], query: &[T], sink: &mut impl Sink<T>) {
     // SAFETY: this module is built only with NEON.
@@ -31,6 +33,15 @@ impl Quad {
     pub(super) fn any_within(self, limit: u32) -> bool {
         // SAFETY: this module is built only with NEON.
         unsafe { vminvq_u32(self.0) <= limit }
+    }
+
+    /// A bit for each lane that is at most `limit`.
+    #[inline(always)]
+    pub(super) fn within(self, limit: u32) -> u32 {
+        // SAFETY: as above, and the load reads the four numbers.
+        unsafe {
+            vaddvq_u32(vandq_u32(vcleq_u32(self.0, vdupq_n_u32(limit)), vld1q_u32([1, 2, 4, 8].as_ptr())))
+        }
     }
 
     #[inline(always)]

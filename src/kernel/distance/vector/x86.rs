@@ -4,6 +4,9 @@ use super::{Lane, Sink, Vector, scan_with};
 use crate::kernel::cpu::{has_avx2, has_avx512};
 use core::arch::x86_64::*;
 
+/// The vector that needs no check at run time.
+pub(super) type Narrow = __m128;
+
 /// Uses the narrowest vector that holds a row, or else the widest.
 #[inline(always)]
 pub(in super::super) fn scan<T: Lane>(rows: &[T], query: &[T], sink: &mut impl Sink<T>) {
@@ -55,11 +58,17 @@ impl Quad {
 
     #[inline(always)]
     pub(super) fn any_within(self, limit: u32) -> bool {
+        self.within(limit) != 0
+    }
+
+    /// A bit for each lane that is at most `limit`.
+    #[inline(always)]
+    pub(super) fn within(self, limit: u32) -> u32 {
         // SAFETY: this module is built only with SSE2. That compares signed lanes, so both sides are shifted.
         unsafe {
             let lanes = _mm_xor_si128(_mm_castps_si128(self.0), _mm_set1_epi32(i32::MIN));
             let beyond = _mm_cmpgt_epi32(lanes, _mm_set1_epi32(limit.cast_signed() ^ i32::MIN));
-            _mm_movemask_ps(_mm_castsi128_ps(beyond)) != 0b1111
+            _mm_movemask_ps(_mm_castsi128_ps(beyond)).cast_unsigned() ^ 0b1111
         }
     }
 }
