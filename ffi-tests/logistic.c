@@ -55,6 +55,11 @@ static void from_coefficients(void) {
     CHECK_OK(dxk_cutoff_init_code(&cutoff, DXK_RULE_AT_LEAST, DXK_Q15(0.2)));
     CHECK_OK(dxk_logistic_call_i16(&model, &cutoff, &code, 1, &call));
     CHECK(call == DXK_CALL_NEGATIVE);
+    CHECK_OK(dxk_cutoff_init_code(&cutoff, DXK_RULE_AT_LEAST, DXK_Q15(0.1)));
+    CHECK_OK(dxk_logistic_call_i16(&model, &cutoff, &code, 1, &call));
+    CHECK(call == DXK_CALL_POSITIVE);
+    CHECK_STATUS(dxk_logistic_call_i16(&model, &cutoff, &code, 0, &call), DXK_ERR_LENGTH);
+    CHECK(call == DXK_CALL_INVALID);
 }
 
 static double intercepts[MOST_CLASSES], weights[MOST_CLASSES * (MOST_INPUTS + MOST_INTERACTIONS)], centres[MOST_INPUTS];

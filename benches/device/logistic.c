@@ -91,6 +91,11 @@ static void measure_integer(void) {
     }
     MEASURE("logistic-i16-30", "dxkit", QUERIES,
         USE(dxk_logistic_probability_i16(&model, codes[i], MOST, &probability)));
+    static dxk_cutoff cutoff;
+    static dxk_call call;
+    CHECK_OK(dxk_cutoff_init_code(&cutoff, DXK_RULE_AT_LEAST, DXK_Q15(0.5)));
+    MEASURE("logistic-call-i16-30", "dxkit", QUERIES,
+            CHECK_OK(dxk_logistic_call_i16(&model, &cutoff, codes[i], MOST, &call)));
 #ifdef WITH_PEERS
     static peer_logistic_q15 peer;
     peer = (peer_logistic_q15){model.weights, ldexpf(1, -12 - model.shift), model.intercept / 4096.0f};
@@ -132,11 +137,6 @@ static void measure_others(void) {
     CHECK_OK(dxk_logistic_init_i16(&integer, &source, storage, DXK_LEN(storage), NULL));
     MEASURE("logistic-i16-4-interaction", "dxkit", QUERIES,
             CHECK_OK(dxk_logistic_probability_i16(&integer, codes[i], INPUTS, &probability)));
-    source.interaction_count = 0;
-    CHECK_OK(dxk_cutoff_init_code(&cutoff, DXK_RULE_AT_LEAST, 16384));
-    CHECK_OK(dxk_logistic_init_i16(&integer, &source, storage, DXK_LEN(storage), NULL));
-    MEASURE("logistic-call-i16-4", "dxkit", QUERIES,
-            CHECK_OK(dxk_logistic_call_i16(&integer, &cutoff, codes[i], INPUTS, &call)));
     MEASURE("quantise-30", "dxkit", QUERIES, CHECK_OK(dxk_quantise(scaled_ranges, scaled[i], MOST, codes[i], MOST)));
 }
 

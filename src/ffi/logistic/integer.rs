@@ -4,9 +4,9 @@ use super::any::{AnyModel, Guard};
 use super::models::dxk_logistic_i16;
 use super::short;
 use crate::ffi::boundary::*;
-use crate::ffi::status::dxk_status;
+use crate::ffi::status::{OK, dxk_status};
 use crate::logistic::{LogitQ12, ProbabilityQ15};
-use crate::{Batch, Call, Cutoff, Result};
+use crate::{Batch, Call, Cutoff, Error, Result};
 use core::ptr::null_mut;
 
 outputs!(LogitQ12 = LogitQ12::INVALID, ProbabilityQ15 = ProbabilityQ15::INVALID);
@@ -48,16 +48,17 @@ pub unsafe extern "C" fn dxk_logistic_call_i16(
     codes_len: usize,
     out: *mut Call,
 ) -> dxk_status {
-    let mut guard = Guard::new(AnyModel::new(model));
-    // SAFETY: the pointer contract; the guard checked the model.
+    let (mut guard, mut scored) = (Guard::new(AnyModel::new(model)), OK);
+    // SAFETY: the pointer contract.
     let status = unsafe {
-        compute_hot(
-            (read(cutoff), read_slice(codes, codes_len)),
-            guard.apart_hot(out, 1),
-            |(cutoff, codes)| checked_logit(guard.model()?, codes)?.probability().call(cutoff),
-        )
+        compute_hot((read(cutoff), read_slice(codes, codes_len)), guard.apart_hot(out, 1), |(cutoff, _)| {
+            let mut probability = ProbabilityQ15::INVALID;
+            scored = dxk_logistic_probability_i16(model, codes, codes_len, &mut probability);
+            // Any error leaves an invalid call, and `scored` names the cause.
+            if scored == OK { probability.call(cutoff) } else { Err(Error::InvalidObject) }
+        })
     };
-    guard.status(status)
+    guard.status(if scored == OK { status } else { scored })
 }
 
 /// As dxk_logistic_probability_batch, for the integer model.
