@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 pub struct Part {
     pub name: &'static str,
-    /// Calls without their `dxk_`. A final `*` matches any ending.
+    /// Calls without their `dxk_`. A final `*` matches any ending, and a leading `!` takes calls out again.
     patterns: &'static [&'static str],
     pub flash_budget: Option<u64>,
 }
@@ -58,6 +58,23 @@ pub const PARTS: &[Part] = &[
         &["generator_*", "population_*", "spectrum_*", "split*", "scaler_*", "scaling_*", "simulate_*"],
         None,
     ),
+    part(
+        "All but fitting, simulation, splits and scalers",
+        &[
+            "*",
+            "!self_test",
+            "!fit_*",
+            "!recalibration_*",
+            "!generator_*",
+            "!population_*",
+            "!spectrum_*",
+            "!split*",
+            "!scaler_*",
+            "!scaling_*",
+            "!simulate_*",
+        ],
+        None,
+    ),
     part(EVERYTHING, &["*"], Some(96 << 10)),
 ];
 
@@ -97,9 +114,10 @@ impl Part {
     pub fn calls<'a>(&self, exported: &'a BTreeSet<String>) -> Result<BTreeSet<&'a String>> {
         let mut calls = BTreeSet::new();
         for pattern in self.patterns {
-            let found: Vec<_> = exported.iter().filter(|call| matches(pattern, call)).collect();
+            let (is_left_out, pattern) = (pattern.starts_with('!'), pattern.trim_start_matches('!'));
+            let found: BTreeSet<_> = exported.iter().filter(|call| matches(pattern, call)).collect();
             ensure!(!found.is_empty(), "no call matches dxk_{pattern}");
-            calls.extend(found);
+            calls = if is_left_out { &calls - &found } else { &calls | &found };
         }
         Ok(calls)
     }
