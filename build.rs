@@ -10,7 +10,8 @@ fn main() {
 
     let target = std::env::var("TARGET").expect("cargo sets TARGET");
     let bare_thumb = target.starts_with("thumb") && target.contains("-none-");
-    let flags = std::env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+    let variable = |name| std::env::var(name).unwrap_or_default();
+    let flags = variable("CARGO_ENCODED_RUSTFLAGS");
     // Armv7E-M always has the DSP instructions. Armv8-M may lack them, so there they need a named core.
     let named_dsp_core = ["cortex-m33", "cortex-m35p", "cortex-m55", "cortex-m85"]
         .iter()
@@ -24,7 +25,6 @@ fn main() {
     if target.starts_with("thumbv6m") || target.starts_with("thumbv8m.base") {
         println!("cargo::rustc-cfg=arm_thumb1");
     }
-    let variable = |name| std::env::var(name).unwrap_or_default();
     let has = |feature| variable("CARGO_CFG_TARGET_FEATURE").split(',').any(|name| name == feature);
     let architecture = variable("CARGO_CFG_TARGET_ARCH");
     if (architecture == "x86_64" && has("sse2")) || (architecture == "aarch64" && has("neon")) {

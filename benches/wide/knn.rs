@@ -49,14 +49,16 @@ fn store<const FEATURES: usize, const ROWS: usize>(timer: &Timer) {
     let name = |what| format!("knn store {ROWS}x{FEATURES} {what}");
     let values = Vec::from_iter(draw("noise", ROWS, FEATURES).iter().map(|&it| it as f32));
     let mut store = Box::new(Store::<f32, FEATURES, ROWS>::new(2, 1));
-    timer.time(&name("push"), ROWS, || {
+    let mut fill = || {
         store.reset();
         values.as_chunks().0.iter().for_each(|row| store.push(row, 1).unwrap());
-    });
+    };
+    // A filter may skip the pushes, and the load must still find rows.
+    fill();
+    timer.time(&name("push"), ROWS, fill);
     let mut bytes = vec![0; store.model().snapshot_len()];
-    if store.model().save(&mut bytes).is_ok() {
-        timer.time(&name("load"), ROWS, || store.load(&bytes).unwrap());
-    }
+    store.model().save(&mut bytes).unwrap();
+    timer.time(&name("load"), ROWS, || store.load(&bytes).unwrap());
 }
 
 /// The queries are the last rows. In "sorted" rows, each is nearer to them than the one before.

@@ -219,6 +219,7 @@ impl Curve<'_> {
             self.set_point(criterion, &requirement, best)?;
         }
         let BestCutoff { point, sensitivity, specificity, .. } = best;
+        // The frame of `Proportion::write` would take this call past its stack budget.
         *sensitivity =
             *proportion(point.true_positives, point.false_negatives).interval(level, interval).in_place()?;
         *specificity =

@@ -187,29 +187,21 @@ impl<'a> Curve<'a> {
     /// # Errors
     /// Those of [every analysis](Curve).
     pub fn points(&self) -> Result<impl Iterator<Item = RocPoint> + Clone + use<'a>> {
-        let (totals, mut walk, mut is_on_curve) = (self.totals()?, self.walk(), true);
+        self.points_from(0)
+    }
+
+    /// As [`Curve::points`] without the first `skipped`, whose thresholds are not worked out.
+    pub(crate) fn points_from(
+        &self,
+        skipped: usize,
+    ) -> Result<impl Iterator<Item = RocPoint> + Clone + use<'a>> {
+        let (totals, mut walk) = (self.totals()?, self.walk());
+        let mut is_on_curve = (0..skipped).all(|_| walk.advance().is_some());
         Ok(core::iter::from_fn(move || {
             let point = is_on_curve.then(|| walk.curve.point(&walk.step, &totals));
             is_on_curve = walk.advance().is_some();
             point
         }))
-    }
-
-    /// Writes as many of the points from number `first` on as fit, and says how many that was.
-    #[cfg(feature = "ffi")]
-    pub(crate) fn write_points(&self, first: usize, places: &mut [RocPoint]) -> Result<usize> {
-        let (totals, mut walk, mut number, mut written) = (self.totals()?, self.walk(), 0, 0);
-        while let Some(place) = places.get_mut(written) {
-            if number >= first {
-                *place = self.point(&walk.step, &totals);
-                written += 1;
-            }
-            number += 1;
-            if walk.advance().is_none() {
-                break;
-            }
-        }
-        Ok(written)
     }
 
     /// The cut-off that reproduces the counts of one of this curve's points.

@@ -93,7 +93,7 @@ impl Curve<'_> {
         let method = if scale == AucInterval::Logit { Method::DelongLogit } else { Method::DelongPlain };
         let estimate =
             Estimate::between(auc.value, limit(auc.lower, -reach), limit(auc.upper, reach), method);
-        if estimate.method == Method::None { Err(Error::Undefined) } else { Ok(estimate) }
+        estimate.interval().and(Ok(estimate))
     }
 
     /// DeLong's test between this curve and one from other subjects, as in pROC. For two scores

@@ -1,6 +1,7 @@
 //! Scoring with the two-class `f32` model.
 
 use super::any::{AnyModel, Guard};
+use super::calling::call_sample;
 use super::models::dxk_logistic;
 use super::short;
 use crate::ffi::boundary::*;
@@ -67,17 +68,9 @@ pub unsafe extern "C" fn dxk_logistic_call(
     sample_len: usize,
     out: *mut Call,
 ) -> dxk_status {
-    let (mut guard, mut scored) = (Guard::new(AnyModel::new(model)), OK);
+    let apply = |probability, cutoff: &Cutoff| Probability(probability).call(cutoff);
     // SAFETY: the pointer contract.
-    let status = unsafe {
-        compute_hot((read(cutoff), read_slice(sample, sample_len)), guard.apart_hot(out, 1), |(cutoff, _)| {
-            // After a failure this is NaN, which the cut-off refuses.
-            let mut probability = Probability(f32::NAN);
-            scored = dxk_logistic_probability(model, sample, sample_len, &mut probability.0);
-            probability.call(cutoff)
-        })
-    };
-    guard.status(if scored == OK { status } else { scored })
+    unsafe { call_sample(model, cutoff, (sample, sample_len), out, dxk_logistic_probability, apply) }
 }
 
 /// The probability of each sample in `rows`, which holds them end to end: `rows_len` is the number of

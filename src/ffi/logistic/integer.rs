@@ -1,12 +1,13 @@
 //! Scoring with the integer model.
 
 use super::any::{AnyModel, Guard};
+use super::calling::call_sample;
 use super::models::dxk_logistic_i16;
 use super::short;
 use crate::ffi::boundary::*;
-use crate::ffi::status::{OK, dxk_status};
+use crate::ffi::status::dxk_status;
 use crate::logistic::{LogitQ12, ProbabilityQ15};
-use crate::{Batch, Call, Cutoff, Error, Result};
+use crate::{Batch, Call, Cutoff, Result};
 use core::ptr::null_mut;
 
 outputs!(LogitQ12 = LogitQ12::INVALID, ProbabilityQ15 = ProbabilityQ15::INVALID);
@@ -48,17 +49,17 @@ pub unsafe extern "C" fn dxk_logistic_call_i16(
     codes_len: usize,
     out: *mut Call,
 ) -> dxk_status {
-    let (mut guard, mut scored) = (Guard::new(AnyModel::new(model)), OK);
     // SAFETY: the pointer contract.
-    let status = unsafe {
-        compute_hot((read(cutoff), read_slice(codes, codes_len)), guard.apart_hot(out, 1), |(cutoff, _)| {
-            let mut probability = ProbabilityQ15::INVALID;
-            scored = dxk_logistic_probability_i16(model, codes, codes_len, &mut probability);
-            // Any error leaves an invalid call, and `scored` names the cause.
-            if scored == OK { probability.call(cutoff) } else { Err(Error::InvalidObject) }
-        })
-    };
-    guard.status(if scored == OK { status } else { scored })
+    unsafe {
+        call_sample(
+            model,
+            cutoff,
+            (codes, codes_len),
+            out,
+            dxk_logistic_probability_i16,
+            ProbabilityQ15::call,
+        )
+    }
 }
 
 /// As dxk_logistic_probability_batch, for the integer model.

@@ -1,6 +1,7 @@
 //! Logistic and softmax models.
 
 pub(super) mod any;
+mod calling;
 mod checks;
 #[cfg(any(arm_fpu, arm_dsp))]
 mod cortex_m;

@@ -106,7 +106,10 @@ pub unsafe extern "C" fn dxk_curve_points(
     let arguments = (read(curve.cast::<Link>()), output_slice(points, points_len));
     // SAFETY: the pointer contract; the link is lent only once its regions are checked.
     unsafe {
-        compute(arguments, written, |(link, places)| link.curve().in_place()?.write_points(first, places))
+        compute(arguments, written, |(link, places)| {
+            let points = places.iter_mut().zip(link.curve().in_place()?.points_from(first)?);
+            Ok(points.map(|(place, point)| *place = point).count())
+        })
     }
 }
 
